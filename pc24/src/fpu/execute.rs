@@ -3,22 +3,10 @@
 use core::cmp::Ordering;
 
 use super::memory::{put, take};
-use super::{Comparison, Condition, Format, Fpu, Function, Instruction, Operation, Source};
+use super::{Comparison, Eflags, Format, Fpu, Function, Instruction, Operation, Source};
 use crate::float::quiet_loaded;
 use crate::operand::hides_denormal;
 use crate::{Class, ControlWord, F80, Flagged, Flags, Quotient, Remainder, Rounding, StatusWord};
-
-/// The arithmetic flags of EFLAGS, which `fcomi` writes and `fcmov` reads.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[allow(missing_docs, reason = "named as in Intel's manual")]
-pub struct Eflags {
-    pub carry: bool,
-    pub parity: bool,
-    pub adjust: bool,
-    pub zero: bool,
-    pub sign: bool,
-    pub overflow: bool,
-}
 
 const STACK_UNDERFLOW: Flags = Flags::INVALID.union(Flags::STACK_FAULT);
 /// C1 tells an overflow from an underflow.
@@ -132,18 +120,29 @@ impl Fpu {
         }
     }
 
+    /// The exact value of `source`, even if it is an empty register.
+    ///
+    /// # Panics
+    /// If `memory` is too short for a memory operand.
+    #[inline(always)]
+    pub fn source(&self, source: Source, memory: &[u8]) -> F80 {
+        self.fetch(source, memory).value
+    }
+
+    #[inline(always)]
+    fn fetch(&self, source: Source, memory: &[u8]) -> Flagged<F80> {
+        match source {
+            Source::Memory(format) => format.read(memory),
+            Source::Register(index) => Flagged::exact(self.st(index)),
+            Source::Constant(constant) => Flagged::exact(constant.value(self.control.rounding())),
+        }
+    }
+
     /// The value of `source`, unless it is an empty register.
     #[inline(always)]
     fn operand(&self, source: Source, memory: &[u8]) -> Option<Flagged<F80>> {
-        match source {
-            Source::Memory(format) => Some(format.read(memory)),
-            Source::Register(index) => {
-                (!self.is_empty(index)).then(|| Flagged::exact(self.st(index)))
-            }
-            Source::Constant(constant) => {
-                Some(Flagged::exact(constant.value(self.control.rounding())))
-            }
-        }
+        let missing = matches!(source, Source::Register(index) if self.is_empty(index));
+        (!missing).then(|| self.fetch(source, memory))
     }
 
     #[inline(always)]
@@ -291,16 +290,5 @@ impl Fpu {
     fn remainder(&mut self, result: Flagged<Remainder>) {
         self.deliver(0, result.map(|remainder| remainder.value));
         self.status = result.value.quotient.report(self.status);
-    }
-}
-
-impl Eflags {
-    fn satisfy(self, condition: Condition) -> bool {
-        match condition {
-            Condition::Below => self.carry,
-            Condition::Equal => self.zero,
-            Condition::BelowOrEqual => self.carry || self.zero,
-            Condition::Unordered => self.parity,
-        }
     }
 }

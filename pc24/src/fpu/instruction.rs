@@ -153,7 +153,28 @@ pub enum Instruction {
     Nothing,
 }
 
+/// Which registers an instruction needs to be in use or empty, one bit each from ST0 up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Needs {
+    pub(super) checked: u8,
+    pub(super) in_use: u8,
+}
+
 impl Instruction {
+    /// What the stack must be like for there to be no stack fault. See [`Fpu::meets`](super::Fpu::meets).
+    pub fn needs(self) -> Needs {
+        let in_use =
+            self.reads().into_iter().flatten().fold(0, |set, index| set | 1 << (index % 8));
+        let pushed = u8::from(self.pushes()) << 7;
+        // `fld st(7)` needs its register both ways, which no stack can meet.
+        Needs { checked: in_use ^ pushed, in_use }
+    }
+
+    /// Whether it is one of the eight whose last bits differ between vendors.
+    pub const fn is_transcendental(self) -> bool {
+        matches!(self, Self::Function(function) if function.is_transcendental())
+    }
+
     /// The size in bytes of the memory operand, or 0.
     #[inline]
     pub const fn memory_size(self) -> usize {

@@ -12,14 +12,15 @@
 //! ```
 
 mod decode;
+mod eflags;
 mod environment;
 mod execute;
 mod instruction;
 mod memory;
 mod state;
 
+pub use eflags::Eflags;
 pub use environment::Layout;
-pub use execute::Eflags;
-pub use instruction::{Comparison, Condition, Function, Instruction, Operation, Source};
+pub use instruction::{Comparison, Condition, Function, Instruction, Needs, Operation, Source};
 pub use memory::Format;
 pub use state::Fpu;

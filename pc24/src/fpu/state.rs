@@ -1,5 +1,6 @@
 //! The register stack and the words beside it.
 
+use super::Needs;
 use crate::{ControlWord, F80, Flags, StatusWord};
 
 /// An x87. The saved instruction and data pointers are not modelled.
@@ -79,6 +80,12 @@ impl Fpu {
     pub fn set_empty(&mut self, index: u8, empty: bool) {
         let bit = 1 << self.physical(index);
         self.occupied = if empty { self.occupied & !bit } else { self.occupied | bit };
+    }
+
+    /// Whether an instruction with these needs can run without a stack fault.
+    #[inline]
+    pub fn meets(&self, needs: Needs) -> bool {
+        self.occupied.rotate_right(self.top.into()) & needs.checked == needs.in_use
     }
 
     /// Pushes `value`, with no check for overflow.

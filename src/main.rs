@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    x87diff::cli::main()
+}
