@@ -21,7 +21,9 @@ impl F80 {
 
     /// `fcos`. `None` from 2^63 up, where the CPU sets C2 and leaves the operand.
     pub fn cos(self, rounding: Rounding) -> Option<Flagged<Self>> {
-        evaluate(self, |_, cosine| cosine, |angle| angle.sine(1).finish(rounding))
+        let cosine = evaluate(self, |_, cosine| cosine, |angle| angle.sine(1).finish(rounding))?;
+        // Only the sine of a denormal underflows.
+        Some(Flagged::new(cosine.value, cosine.flags - Flags::UNDERFLOW))
     }
 
     /// `fsincos`: the sine, then the cosine. Their last bits can differ from those of
