@@ -10,6 +10,7 @@ const EXPONENT_MASK: u16 = 0x7fff;
 
 /// Any 80-bit pattern. `==` compares bits; [`F80::compare`] compares values.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[repr(C)]
 pub struct F80 {
     significand: u64,
     sign_exponent: u16,

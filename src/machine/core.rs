@@ -144,19 +144,30 @@ impl Core {
         Ok(value)
     }
 
+    #[inline(always)]
+    pub fn copy(
+        &mut self,
+        map: &MemoryMap,
+        to: Operand,
+        from: Operand,
+        width: Width,
+    ) -> Result<(), Stop> {
+        let value = self.read(map, from, width)?;
+        self.write(map, to, width, value)
+    }
+
     /// Runs an action that neither jumps nor needs the arithmetic. The common ones are inlined.
     #[inline(always)]
     pub fn execute(&mut self, map: &MemoryMap, action: &Action, width: Width) -> Result<(), Stop> {
         match *action {
-            Action::Nothing => Ok(()),
-            Action::Move(to, from) => {
-                let value = self.read(map, from, width)?;
-                self.write(map, to, width, value)
-            }
+            Action::Move(to, from) => self.copy(map, to, from, width),
             Action::Alu(operation, to, from) => {
                 let (a, b) = (self.read(map, to, width)?, self.read(map, from, width)?);
                 let result = alu::operate(operation, a, b, width, &mut self.eflags);
-                result.map_or(Ok(()), |result| self.write(map, to, width, result))
+                match result {
+                    Some(result) => self.write(map, to, width, result),
+                    None => Ok(()),
+                }
             }
             Action::Push(from) => {
                 let value = self.read(map, from, Width::Dword)?;

@@ -9,8 +9,10 @@ use pc24::fpu::Instruction;
 use super::core::{ACCUMULATOR, Core, ECX};
 use super::{Arithmetic, Ending, Moment, Outcome, Stop, Trace, alu};
 use crate::cases::Case;
-use crate::sequence::layout::STACK_TOP;
-use crate::sequence::{Action, Program, Sequence, Variable, Width};
+use crate::sequence::layout::{MemoryMap, STACK_TOP};
+use crate::sequence::{
+    Action, Address, Operand, Program, Sequence, Shape, Step, Variable, Width, X87,
+};
 use crate::value::Bits;
 
 /// Spare bytes after the image, so that any value can be moved as 16 bytes.
@@ -104,7 +106,7 @@ impl Machine {
     }
 
     /// Runs a case. The outputs of one that does not finish are zero.
-    #[inline]
+    #[inline(never)]
     pub fn run(
         &mut self,
         arithmetic: &mut impl Arithmetic,
@@ -114,9 +116,10 @@ impl Machine {
         self.run_observed(arithmetic, case, outputs, |_, _, _, _| {})
     }
 
-    pub fn trace(&mut self, arithmetic: &mut impl Arithmetic, case: Case<'_>) -> Trace {
+    /// It is not generic, since each copy of the interpreter is large.
+    pub fn trace(&mut self, mut arithmetic: &mut dyn Arithmetic, case: Case<'_>) -> Trace {
         let mut trace = Vec::new();
-        self.run_observed(arithmetic, case, &mut [], |step, arithmetic, core, operand| {
+        self.run_observed(&mut arithmetic, case, &mut [], |step, arithmetic, core, operand| {
             trace.push(Moment {
                 step,
                 fpu: arithmetic.snapshot(),
@@ -182,58 +185,76 @@ impl Flow<'_> {
     ) -> Result<(), Stop> {
         let program = &sequence.program;
         let (map, steps) = (&program.memory, &program.steps[..]);
+        let whole = |number| Operand::Register { number, shift: 0 };
         for _ in 0..sequence.step_limit {
             let (step, mut next, mut operand) = (&steps[self.step], self.step + 1, 0..0);
-            match step.action {
-                Action::X87(ref x87, address) => {
-                    if let Some(address) = address {
-                        operand =
-                            core.span(map, address, x87.memory_size(), x87.writes_memory())?;
+            macro_rules! dispatch {
+                ($($shape:ident)*) => {
+                    match (step.shape, &step.action) {
+                        $((Shape::$shape, Action::X87(x87, address)) => {
+                            operand = run_x87(&x87.known_as(Shape::$shape), *address, map, core, arithmetic)?;
+                        })*
+                        (Shape::Fetch, &Action::Move(Operand::Register { number, .. }, Operand::Memory(from))) => {
+                            core.copy(map, whole(number), Operand::Memory(from), Width::Dword)?;
+                        }
+                        (Shape::Put, &Action::Move(Operand::Memory(to), Operand::Register { number, .. })) => {
+                            core.copy(map, Operand::Memory(to), whole(number), Width::Dword)?;
+                        }
+                        (Shape::Copy, &Action::Move(Operand::Register { number: to, .. }, Operand::Register { number, .. })) => {
+                            core.copy(map, whole(to), whole(number), Width::Dword)?;
+                        }
+                        (Shape::Nothing, _) => {}
+                        (_, Action::Exit) => return Ok(()),
+                        _ => next = self.run_other(program, step, core, arithmetic)?,
                     }
-                    let memory = &mut core.image[operand.clone()];
-                    if let (Instruction::LoadControl | Instruction::LoadState(_), &[low, high, ..]) =
-                        (x87.instruction(), &*memory)
-                        && !ControlWord::from_bits(u16::from_le_bytes([low, high]))
-                            .masks_all_exceptions()
-                    {
-                        return Err(Stop::UnmaskedException);
-                    }
-                    arithmetic.execute(x87, memory, &mut core.eflags);
-                }
-                Action::StatusToAx => {
-                    core.write(map, ACCUMULATOR, Width::Word, arithmetic.words().1.bits().into())?
-                }
-                Action::TruncateXmm(to, number) => {
-                    let x = f64::from_bits(core.xmm[usize::from(number)]);
-                    core.write(map, to, Width::Dword, arithmetic.truncate(x) as u32)?;
-                }
-                Action::TruncateMemory(to, address) => {
-                    let x = f64::from_le_bytes(core.load(map, address)?);
-                    core.write(map, to, Width::Dword, arithmetic.truncate(x) as u32)?;
-                }
-                Action::Jump(target) => next = target as usize,
-                Action::Branch(condition, target) => {
-                    next = self.branch(alu::holds(condition, &core.eflags), target)
-                }
-                Action::CountBranch { decrement, target } => {
-                    core.registers[ECX] = core.registers[ECX].wrapping_sub(decrement.into());
-                    next = self.branch((core.registers[ECX] != 0) == decrement, target);
-                }
-                Action::Call { target, return_address } => {
-                    core.push(map, return_address)?;
-                    self.calls.push((return_address, next));
-                    next = target as usize;
-                }
-                Action::Return { released } => {
-                    next = self.returned(program, core.pop(map, released)?)?
-                }
-                Action::Exit => return Ok(()),
-                ref action => core.execute(map, action, step.width)?,
+                };
             }
+            dispatch!(LoadF32 StoreF32 StorePopF32 StorePopF80 StorePopI64 AddF32 SubtractF32 MultiplyF32 ComparePopF32 LoadControl StoreControl OtherX87);
             observe(self.step, arithmetic, core, operand);
             self.step = next;
         }
         Err(Stop::StepLimit)
+    }
+
+    /// Gives the next step.
+    #[inline(always)]
+    fn run_other(
+        &mut self,
+        program: &Program,
+        step: &Step,
+        core: &mut Core,
+        arithmetic: &mut impl Arithmetic,
+    ) -> Result<usize, Stop> {
+        let (map, next) = (&program.memory, self.step + 1);
+        match step.action {
+            Action::Jump(target) => return Ok(target as usize),
+            Action::Branch(condition, target) => {
+                return Ok(self.branch(alu::holds(condition, &core.eflags), target));
+            }
+            Action::CountBranch { decrement, target } => {
+                core.registers[ECX] = core.registers[ECX].wrapping_sub(decrement.into());
+                return Ok(self.branch((core.registers[ECX] != 0) == decrement, target));
+            }
+            Action::Call { target, return_address } => {
+                core.push(map, return_address)?;
+                self.calls.push((return_address, next));
+                return Ok(target as usize);
+            }
+            Action::Return { released } => return self.returned(program, core.pop(map, released)?),
+            Action::StatusToAx => {
+                core.write(map, ACCUMULATOR, Width::Word, arithmetic.words().1.bits().into())?
+            }
+            Action::TruncateXmm(to, number) => {
+                let x = f64::from_bits(core.xmm[usize::from(number)]);
+                core.write(map, to, Width::Dword, arithmetic.truncate(x) as u32)?;
+            }
+            Action::TruncateMemory(to, address) => {
+                let x = f64::from_le_bytes(core.load(map, address)?);
+                core.write(map, to, Width::Dword, arithmetic.truncate(x) as u32)?;
+            }
+            ref action => core.execute(map, action, step.width)?,
+        }
+        Ok(next)
     }
 
     #[inline(always)]
@@ -252,4 +273,29 @@ impl Flow<'_> {
         }
         .ok_or(Stop::BadReturn)
     }
+}
+
+/// Gives the operand's span in the image.
+#[inline(always)]
+fn run_x87(
+    x87: &X87,
+    address: Option<Address>,
+    map: &MemoryMap,
+    core: &mut Core,
+    arithmetic: &mut impl Arithmetic,
+) -> Result<Range<usize>, Stop> {
+    let operand = match address {
+        _ if x87.memory_size() == 0 => 0..0,
+        Some(address) => core.span(map, address, x87.memory_size(), x87.writes_memory())?,
+        None => unreachable!("an instruction with a memory operand has an address"),
+    };
+    let memory = &mut core.image[operand.clone()];
+    if let (Instruction::LoadControl | Instruction::LoadState(_), &[low, high, ..]) =
+        (x87.instruction(), &*memory)
+        && !ControlWord::from_bits(u16::from_le_bytes([low, high])).masks_all_exceptions()
+    {
+        return Err(Stop::UnmaskedException);
+    }
+    arithmetic.execute(x87, memory, &mut core.eflags);
+    Ok(operand)
 }

@@ -60,3 +60,25 @@ impl Arithmetic for Fpu {
         self.clone()
     }
 }
+
+impl Arithmetic for &mut dyn Arithmetic {
+    fn reset(&mut self, control: ControlWord) {
+        (**self).reset(control);
+    }
+
+    fn execute(&mut self, x87: &X87, memory: &mut [u8], eflags: &mut Eflags) {
+        (**self).execute(x87, memory, eflags);
+    }
+
+    fn words(&mut self) -> (ControlWord, StatusWord) {
+        (**self).words()
+    }
+
+    fn snapshot(&mut self) -> Fpu {
+        (**self).snapshot()
+    }
+
+    fn truncate(&mut self, x: f64) -> i32 {
+        (**self).truncate(x)
+    }
+}

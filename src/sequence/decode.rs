@@ -5,7 +5,7 @@ use iced_x86::{Code, Decoder, DecoderOptions, Instruction, Mnemonic, OpKind, Reg
 use super::asm::Assembly;
 use super::layout::{self, MemoryMap};
 use super::program::Listed;
-use super::{Action, Address, Alu, Flaw, Operand, Shift, Step, Width, X87};
+use super::{Action, Address, Alu, Flaw, Operand, Shape, Shift, Step, Width, X87};
 use crate::limits;
 
 /// Cuts the code into instructions.
@@ -85,7 +85,7 @@ impl Lowering<'_> {
             Some(action) => action,
             None => self.integer(width)?,
         };
-        Ok(Step { action, width })
+        Ok(Step { action, shape: Shape::of(action, width), width })
     }
 
     fn x87(&self) -> Result<Option<Action>, Refusal> {
@@ -100,14 +100,8 @@ impl Lowering<'_> {
             instruction = instruction.with_16_bit_operands();
         }
         let in_memory = self.decoded.op_kinds().any(|kind| kind == OpKind::Memory);
-        let x87 = X87 {
-            instruction,
-            encoding: [opcode, if in_memory { modrm & 0b00_111_000 } else { modrm }],
-            step: self.index as u16,
-            needs: instruction.needs(),
-            memory_size: instruction.memory_size() as u8,
-            writes_memory: instruction.writes_memory(),
-        };
+        let encoding = [opcode, if in_memory { modrm & 0b00_111_000 } else { modrm }];
+        let x87 = X87::new(instruction, encoding, self.index);
         Ok(Some(match self.decoded.code() {
             Code::Fnstsw_AX => Action::StatusToAx,
             _ => Action::X87(x87, in_memory.then(|| self.address()).transpose()?),

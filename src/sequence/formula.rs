@@ -40,6 +40,7 @@ impl<'a> Io<'a> {
     }
 
     /// Loads the next inputs.
+    #[inline]
     pub fn reals<const N: usize>(&mut self) -> [Real; N] {
         std::array::from_fn(|_| {
             let (ty, bits) = self.take();

@@ -49,7 +49,7 @@ impl Region {
     #[inline(always)]
     fn locate(self, address: u32, size: usize) -> Option<usize> {
         let inside = address.wrapping_sub(self.address) as usize;
-        (inside + size <= self.size as usize).then(|| self.offset as usize + inside)
+        (inside + size <= self.size as usize).then_some(self.offset as usize + inside)
     }
 }
 
@@ -90,9 +90,13 @@ impl MemoryMap {
     /// The image offset of `size` bytes at `address`, if all of them are accessible.
     #[inline(always)]
     pub fn locate(&self, address: u32, size: usize) -> Option<usize> {
-        self.stack.locate(address, size).or_else(|| self.locate_named(address, size))
+        match self.stack.locate(address, size) {
+            None => self.locate_named(address, size),
+            on_stack => on_stack,
+        }
     }
 
+    #[cold]
     fn locate_named(&self, address: u32, size: usize) -> Option<usize> {
         let after = self.others.partition_point(|region| region.address <= address);
         self.others[..after].last()?.locate(address, size)

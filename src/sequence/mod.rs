@@ -9,12 +9,14 @@ mod glue;
 pub mod layout;
 mod place;
 mod program;
+mod shape;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::formula::{Formula, Io, Real};
 pub use self::place::Place;
 pub use self::program::{Action, Address, Alu, Operand, Program, Shift, Step, Width, X87};
+pub use self::shape::Shape;
 use crate::value::{Bits, Interval, Type};
 
 /// What is wrong with a sequence file, and where.

@@ -7,7 +7,7 @@ use pc24::fpu::{Instruction, Needs};
 
 use super::asm::{self, Statement};
 use super::layout::{self, MemoryMap};
-use super::{Flaw, Names, decode, glue};
+use super::{Flaw, Names, Shape, decode, glue};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Width {
@@ -90,14 +90,39 @@ pub enum Shift {
 #[derive(Clone, Copy, Debug)]
 pub struct X87 {
     pub(super) instruction: Instruction,
-    pub(super) encoding: [u8; 2],
-    pub(super) step: u16,
-    pub(super) needs: Needs,
-    pub(super) memory_size: u8,
-    pub(super) writes_memory: bool,
+    encoding: [u8; 2],
+    step: u16,
+    needs: Needs,
+    memory_size: u8,
+    writes_memory: bool,
 }
 
 impl X87 {
+    #[inline(always)]
+    pub(super) fn new(instruction: Instruction, encoding: [u8; 2], step: usize) -> Self {
+        let (needs, step) = (instruction.needs(), step as u16);
+        Self {
+            instruction,
+            encoding,
+            step,
+            needs,
+            memory_size: instruction.memory_size() as u8,
+            writes_memory: instruction.writes_memory(),
+        }
+    }
+
+    /// Itself, with all that follows from having `shape` in a form that the compiler can see.
+    #[inline(always)]
+    pub(crate) fn known_as(&self, shape: Shape) -> Self {
+        debug_assert!(
+            shape.instruction().is_none_or(|instruction| instruction == self.instruction)
+        );
+        match shape.instruction() {
+            Some(instruction) => Self::new(instruction, self.encoding, self.step.into()),
+            None => *self,
+        }
+    }
+
     #[inline(always)]
     pub fn instruction(&self) -> Instruction {
         self.instruction
@@ -207,6 +232,7 @@ pub enum Action {
 #[derive(Clone, Copy, Debug)]
 pub struct Step {
     pub action: Action,
+    pub shape: Shape,
     /// The size of the integer operands.
     pub width: Width,
 }

@@ -71,16 +71,14 @@ fn obvious(&Predicted { model, forecast, fired, grade, .. }: &Predicted<'_>) -> 
     let changed = model.ending.status ^ forecast.ending.status;
     match grade {
         Grade::Extended if of_values.len() == 1 => of_values.next(),
-        Grade::Status if fired.without(of_values).without(OF_FLAGS).is_empty() => {
-            let rule = if changed.intersects(StatusWord::STICKY) {
-                Rule::NoExceptionFlags
-            } else {
-                Rule::C1Untouched
-            };
-            Some(rule).filter(|&rule| {
-                fired.contains(rule) && changed.intersects(StatusWord::STICKY | StatusWord::C1)
-            })
-        }
+        Grade::Status if fired.without(of_values).without(OF_FLAGS).is_empty() => match changed {
+            // An instruction that a rule replaces raises no flags either.
+            _ if changed.intersects(StatusWord::STICKY) => {
+                (!fired.is_empty()).then_some(Rule::NoExceptionFlags)
+            }
+            StatusWord::C1 => fired.contains(Rule::C1Untouched).then_some(Rule::C1Untouched),
+            _ => None,
+        },
         _ => None,
     }
 }

@@ -82,25 +82,25 @@ impl Function {
     }
 
     /// Whether its operand is an angle, which must be below 2^63.
-    #[inline]
+    #[inline(always)]
     pub const fn is_trigonometric(self) -> bool {
         matches!(self, Self::Fsin | Self::Fcos | Self::Fsincos | Self::Fptan)
     }
 
     /// Whether ST1 is an operand.
-    #[inline]
+    #[inline(always)]
     pub const fn reads_st1(self) -> bool {
         self.pops() || matches!(self, Self::Fscale | Self::Fprem | Self::Fprem1)
     }
 
     /// Whether it leaves one register fewer.
-    #[inline]
+    #[inline(always)]
     pub const fn pops(self) -> bool {
         matches!(self, Self::Fpatan | Self::Fyl2x | Self::Fyl2xp1)
     }
 
     /// Whether it leaves one register more.
-    #[inline]
+    #[inline(always)]
     pub const fn pushes(self) -> bool {
         matches!(self, Self::Fxtract | Self::Fsincos | Self::Fptan)
     }
@@ -162,9 +162,10 @@ pub struct Needs {
 
 impl Instruction {
     /// What the stack must be like for there to be no stack fault. See [`Fpu::meets`](super::Fpu::meets).
+    #[inline(always)]
     pub fn needs(self) -> Needs {
-        let in_use =
-            self.reads().into_iter().flatten().fold(0, |set, index| set | 1 << (index % 8));
+        let [first, second] = self.reads().map(|index| index.map_or(0, |index| 1 << (index % 8)));
+        let in_use = first | second;
         let pushed = u8::from(self.pushes()) << 7;
         // `fld st(7)` needs its register both ways, which no stack can meet.
         Needs { checked: in_use ^ pushed, in_use }
@@ -176,7 +177,7 @@ impl Instruction {
     }
 
     /// The size in bytes of the memory operand, or 0.
-    #[inline]
+    #[inline(always)]
     pub const fn memory_size(self) -> usize {
         match self {
             Self::Store { format, .. } => format.size(),
@@ -190,7 +191,7 @@ impl Instruction {
     }
 
     /// Whether the memory operand is written, not read.
-    #[inline]
+    #[inline(always)]
     pub const fn writes_memory(self) -> bool {
         matches!(
             self,
@@ -199,7 +200,7 @@ impl Instruction {
     }
 
     /// The operand that is loaded, or that is combined or compared with a register.
-    #[inline]
+    #[inline(always)]
     pub const fn source(self) -> Option<Source> {
         match self {
             Self::Load(source) | Self::Arithmetic { source, .. } | Self::Compare { source, .. } => {
@@ -210,7 +211,7 @@ impl Instruction {
     }
 
     /// The registers that must not be empty.
-    #[inline]
+    #[inline(always)]
     pub const fn reads(self) -> [Option<u8>; 2] {
         let source = match self.source() {
             Some(Source::Register(index)) => Some(index),
@@ -233,7 +234,7 @@ impl Instruction {
     }
 
     /// Whether it needs ST7 to be empty.
-    #[inline]
+    #[inline(always)]
     pub const fn pushes(self) -> bool {
         match self {
             Self::Function(function) => function.pushes(),
@@ -242,7 +243,7 @@ impl Instruction {
     }
 
     /// How many registers it pops.
-    #[inline]
+    #[inline(always)]
     pub const fn pops(self) -> u8 {
         match self {
             Self::Store { pop, .. }

@@ -46,7 +46,7 @@ impl Fpu {
     /// The status word.
     #[inline]
     pub fn status(&self) -> StatusWord {
-        self.status.with_top(self.top)
+        self.status | StatusWord::empty().with_top(self.top)
     }
 
     /// Sets all 16 bits of the status word, the top included.
@@ -54,6 +54,12 @@ impl Fpu {
     pub fn set_status(&mut self, status: StatusWord) {
         self.top = status.top();
         self.status = status.with_top(0);
+    }
+
+    /// Takes the bits in `field`, other than the top, from `source`.
+    #[inline]
+    pub fn set_status_bits(&mut self, field: StatusWord, source: StatusWord) {
+        self.status = self.status.with(field - StatusWord::TOP, source);
     }
 
     /// What ST(`index`) contains. An empty register still has its last contents.

@@ -8,7 +8,7 @@ mod rule;
 mod values;
 mod words;
 
-use pc24::fpu::{Eflags, Fpu, Instruction, Source};
+use pc24::fpu::{Eflags, Format, Fpu, Instruction, Operation, Source};
 use pc24::{ControlWord, StatusWord};
 
 pub use self::doubles::{from_double, library_function, to_double};
@@ -51,35 +51,41 @@ impl Defective {
         memory: &mut [u8],
         eflags: &mut Eflags,
     ) {
+        if !self.is_ordinary(instruction, memory) {
+            return self.execute_suspect(instruction, memory, eflags);
+        }
         let before = self.fpu.status();
-        if self.is_ordinary(instruction, memory) {
-            self.fpu.execute(instruction, memory, eflags);
+        self.fpu.execute(instruction, memory, eflags);
+        if !matches!(instruction, Instruction::LoadControl | Instruction::StoreControl) {
             self.forget_flags(before, StatusWord::empty());
-        } else {
-            self.execute_suspect(instruction, memory, eflags);
         }
     }
 
     /// Whether only the two rules about flags can apply. It is a short cut, and may say no wrongly.
     #[inline(always)]
     fn is_ordinary(&self, instruction: Instruction, memory: &[u8]) -> bool {
-        let normal = |source| match source {
-            Source::Register(index) => self.fpu.st(index).is_normal(),
-            Source::Memory(format) => format.read(memory).value.is_normal(),
-            Source::Constant(_) => false,
-        };
+        let top = self.fpu.st(0);
         match instruction {
-            Instruction::Load(source) => normal(source),
-            Instruction::Arithmetic { destination, source, .. } => {
-                self.fpu.st(destination).is_normal() && normal(source)
+            Instruction::Load(Source::Constant(_)) => false,
+            Instruction::Load(source) => self.fpu.source(source, memory).is_finite(),
+            Instruction::Arithmetic { operation, destination, source, .. } => {
+                let (a, b) = (self.fpu.st(destination), self.fpu.source(source, memory));
+                let divides = matches!(operation, Operation::Divide | Operation::DivideReversed);
+                if divides {
+                    a.is_normal() && b.is_normal()
+                } else {
+                    a.biased_exponent().max(b.biased_exponent()) > 1
+                }
             }
             Instruction::Store { format, truncate, .. } => {
-                self.fpu.st(0).is_finite() && !truncate && format != pc24::fpu::Format::Bcd
+                top.is_finite() && !truncate && format != Format::Bcd
             }
-            Instruction::Compare { source, how, .. } => {
-                !how.to_eflags && self.fpu.st(0).is_normal() && normal(source)
-            }
+            Instruction::Compare { how, .. } => !how.to_eflags && top.biased_exponent() > 1,
             Instruction::Copy { to, .. } => !self.fpu.is_empty(to),
+            Instruction::LoadControl => {
+                let loaded = ControlWord::from_bits(u16::from_le_bytes([memory[0], memory[1]]));
+                loaded == loaded.as_loaded()
+            }
             Instruction::StoreControl | Instruction::Exchange(_) => true,
             _ => false,
         }

@@ -43,7 +43,8 @@ pub enum Rule {
     /// It converts to a saturated 64-bit integer, and stores that integer's sign and low 18 digits.
     #[strum(message = "`fbstp` of a value that rounds to −0, or has no 18-digit form")]
     FbstpThroughInteger,
-    /// It adds or subtracts the significands modulo 2^64, which loses a carry or a borrow.
+    /// It adds or subtracts the significands modulo 2^64, which loses a carry or a borrow. If they
+    /// cancel, the zero has the sign of the normal operand.
     #[strum(message = "add or subtract of a pseudo-denormal and a number below 2^-16381")]
     PseudoDenormalSumWraps,
     /// It orders the operands by their raw bits.

@@ -142,8 +142,10 @@ impl Defective {
             (true, normal) => normal && significand.leading_zeros() > 0,
             (false, normal) => !normal,
         };
+        let cancelled =
+            significand == 0 && leader.is_normal() && a.is_negative() != b.is_negative();
         let sum = F80::from_parts(leader.is_negative(), 0, significand);
-        self.fires(Rule::PseudoDenormalSumWraps, wrapped && !noticed)
+        self.fires(Rule::PseudoDenormalSumWraps, wrapped && !noticed || cancelled)
             .then(|| sum.mul(F80::ONE, self.fpu.control()).value)
     }
 

@@ -55,7 +55,7 @@ impl Defective {
 
     #[inline(always)]
     pub(super) fn set_status(&mut self, field: StatusWord, source: StatusWord) {
-        self.fpu.set_status(self.fpu.status().with(field, source));
+        self.fpu.set_status_bits(field, source);
     }
 
     #[inline(always)]
