@@ -27,8 +27,9 @@ impl F80 {
     /// `fmul`.
     #[inline(always)]
     pub fn mul(self, other: Self, control: ControlWord) -> Flagged<Self> {
-        if control == ControlWord::PC24 && self.is_normal() && other.is_normal() {
-            return (Exact::of_normal(self) * Exact::of_normal(other)).round(ControlWord::PC24);
+        if is_narrow(self, other, control) {
+            return narrow::product(Exact::of_normal(self), Exact::of_normal(other))
+                .round(ControlWord::PC24);
         }
         multiply(self, other, control)
     }
@@ -72,6 +73,12 @@ fn add(a: F80, b: F80, control: ControlWord) -> Flagged<F80> {
         (true, true) => zero(a.is_negative()),
         (true, false) => zero(control.rounding() == Rounding::Down),
     };
+    if a.is_normal() && b.is_normal() {
+        let sum = Exact::of_normal(a) + Exact::of_normal(b);
+        if !sum.is_zero() {
+            return sum.round(control);
+        }
+    }
     screened(a, b, || match (a.is_finite(), b.is_finite()) {
         (true, true) => rounded(Exact::of(a) + Exact::of(b)),
         (false, false) if a != b => INVALID,
@@ -108,6 +115,9 @@ fn divide(a: F80, b: F80, control: ControlWord) -> Flagged<F80> {
 
 #[inline(never)]
 fn root(x: F80, control: ControlWord) -> Flagged<F80> {
+    if x.is_normal() && !x.is_negative() {
+        return Exact::of_normal(x).sqrt().round(control);
+    }
     screened(x, x, || match x {
         _ if x.is_zero() || x == F80::INFINITY => Flagged::exact(x),
         _ if x.is_negative() => INVALID,

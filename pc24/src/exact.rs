@@ -157,7 +157,7 @@ impl Mul for Exact {
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
         let wide = |a: u64, b: u64| u128::from(a) * u128::from(b);
-        // No operand has more than 96 bits, so the low words' product fits above bit 64.
+        // This is all of the low words' product for operands of up to 96 bits, which exact work has.
         let lowest = (self.low() >> 32) * (other.low() >> 32);
         let left = wide(self.high(), other.low()) + u128::from(lowest);
         let right = wide(self.low(), other.high()) + u128::from(left as u64);

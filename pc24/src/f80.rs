@@ -122,8 +122,13 @@ impl F80 {
     /// Whether the class is [`Class::Normal`].
     #[inline]
     pub const fn is_normal(self) -> bool {
-        (self.biased_exponent().wrapping_sub(1) < EXPONENT_MASK - 1)
-            & (self.significand & INTEGER_BIT != 0)
+        self.has_normal_exponent() & (self.significand & INTEGER_BIT != 0)
+    }
+
+    /// Whether the exponent field is neither all zeros nor all ones.
+    #[inline]
+    pub(crate) const fn has_normal_exponent(self) -> bool {
+        self.sign_exponent.wrapping_add(1) & (EXPONENT_MASK - 1) != 0
     }
 
     /// Whether this is either zero.

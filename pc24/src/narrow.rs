@@ -7,16 +7,19 @@ use core::hint::select_unpredictable as select;
 
 use crate::F80;
 use crate::exact::Exact;
+use crate::f80::INTEGER_BIT;
 
 /// Whether both are normal numbers of at most 28 significant bits.
 #[inline(always)]
 pub(crate) fn both_narrow(a: F80, b: F80) -> bool {
-    a.is_normal() && b.is_normal() && (a.significand() | b.significand()) << 28 == 0
+    const CHECKED: u64 = INTEGER_BIT | u64::MAX >> 28;
+    let wrong = (a.significand() ^ INTEGER_BIT) | (b.significand() ^ INTEGER_BIT);
+    wrong & CHECKED == 0 && a.has_normal_exponent() && b.has_normal_exponent()
 }
 
 /// ±`word` × 2^(`exponent` − 63), for a word that is not zero.
 #[inline(always)]
-pub(crate) fn from_word(negative: bool, word: u64, exponent: i32) -> Exact {
+fn from_word(negative: bool, word: u64, exponent: i32) -> Exact {
     let shift = word.leading_zeros();
     Exact {
         negative,
@@ -37,6 +40,18 @@ pub(crate) fn sum(a: Exact, b: Exact) -> Option<Exact> {
     };
     let total = aligned(a) + aligned(b);
     (total != 0).then(|| from_word(total < 0, total.unsigned_abs(), exponent + 2))
+}
+
+#[inline(always)]
+pub(crate) fn product(a: Exact, b: Exact) -> Exact {
+    let word = (a.high() >> 32) * (b.high() >> 32);
+    let full = word >> 63 != 0;
+    let significand = u128::from(select(full, word, word << 1)) << 64;
+    Exact {
+        negative: a.negative != b.negative,
+        exponent: a.exponent + b.exponent + i32::from(full),
+        significand,
+    }
 }
 
 #[inline(always)]

@@ -1,72 +1,65 @@
 //! Square roots of significands, by table and Newton's method.
 
+use core::hint::select_unpredictable as select;
+
 use crate::exact::{Exact, with_fraction};
-use crate::narrow::from_word;
 
-const FIRST_CELL: usize = 128;
-
-/// 2^31 / sqrt(x) at x = 128/128, 129/128, … 512/128.
-static RECIPROCAL_ROOTS: [u32; 385] = {
-    let mut table = [0; 385];
-    let mut index = 0;
-    while index < table.len() {
-        table[index] = ((1_u128 << 69) / (FIRST_CELL + index) as u128).isqrt() as u32;
-        index += 1;
+/// For each 128th of [1, 4): 2^31 / sqrt(x) at its start, and how far that falls across it.
+static RECIPROCAL_ROOTS: [(u32, u32); 512] = {
+    const fn at(cell: usize) -> u32 {
+        ((1_u128 << 69) / cell as u128).isqrt() as u32
+    }
+    let (mut table, mut cell) = ([(0, 0); 512], 128);
+    while cell < table.len() {
+        table[cell] = (at(cell), at(cell) - at(cell + 1));
+        cell += 1;
     }
     table
 };
 
-/// For a radicand in [2^62, 2^64): its root to within 2, and 2^62 over that root to 17 bits.
+/// For a radicand in [2^62, 2^64): its root rounded down, or a neighbour of that. The table gives
+/// 17 bits, and one step of Newton's method doubles them.
 #[inline(always)]
-fn estimate(radicand: u64) -> (u64, i64) {
-    let cell = ((radicand >> 55) as usize).max(FIRST_CELL) - FIRST_CELL;
-    let (left, right) = (u64::from(RECIPROCAL_ROOTS[cell]), u64::from(RECIPROCAL_ROOTS[cell + 1]));
-    let reciprocal = left - (((left - right) * (radicand << 9 >> 48)) >> 16);
+fn estimate(radicand: u64) -> u64 {
+    let (start, fall) = RECIPROCAL_ROOTS[(radicand >> 55) as usize];
+    let reciprocal =
+        u64::from(start) - ((u64::from(fall) * u64::from((radicand >> 39) as u16)) >> 16);
     let root = ((radicand >> 32) * reciprocal) >> 30;
     let residue = radicand.wrapping_sub(root.wrapping_mul(root)) as i64;
     let step = ((residue >> 20) * reciprocal as i64) >> 43;
-    (root.wrapping_add_signed(step), reciprocal as i64)
+    root.wrapping_add_signed(step)
 }
 
 impl Exact {
-    /// The significand, halved if that is what makes the exponent even.
-    #[inline(always)]
-    fn radicand(self) -> u128 {
-        core::hint::select_unpredictable(
-            self.exponent & 1 == 0,
-            self.significand >> 1,
-            self.significand,
-        )
-    }
-
     /// The root of a positive number of at most 64 bits.
     #[inline(always)]
     pub fn sqrt(self) -> Self {
-        let radicand = self.radicand();
-        let residue = |root: u64| radicand.wrapping_sub(u128::from(root).pow(2)) as i128;
-        let (coarse, reciprocal) = estimate((radicand >> 64) as u64);
-        let step = |root: u64| {
-            ((i128::from((residue(root) >> 40) as i64) * i128::from(reciprocal)) >> 55) as i64
-        };
-        // Each step gains 17 bits, which leaves the root one off at most.
-        let mut root = coarse.min(u32::MAX.into()) << 32;
-        root = root.saturating_add_signed(step(root));
-        root = root.saturating_add_signed(step(root));
-        let nearly = residue(root);
-        root = root - u64::from(nearly < 0) + u64::from(nearly > 2 * i128::from(root));
-        let remainder = residue(root);
-        debug_assert!((0..=2 * i128::from(root)).contains(&remainder));
-        let significand = with_fraction(root, remainder > i128::from(root), remainder != 0);
+        // Halved if that is what makes the exponent even.
+        let radicand = select(self.exponent & 1 == 0, self.significand >> 1, self.significand);
+        let (high, low) = ((radicand >> 64) as u64, radicand as u64);
+        let coarse = estimate(high);
+        let excess = high.wrapping_sub(coarse.wrapping_mul(coarse)) as i64;
+        let upper = coarse - u64::from(excess < 0) + u64::from(excess > 2 * coarse as i64);
+        // One division gives the lower half, or one more than that (Zimmermann's square root).
+        let lower = (((high - upper * upper) << 31 | low >> 33) / upper).min(u32::MAX.into());
+        let nearly = upper << 32 | lower;
+        let excess = radicand.wrapping_sub(u128::from(nearly).pow(2));
+        let over = (excess as i128) < 0;
+        let root = nearly - u64::from(over);
+        let remainder = excess.wrapping_add(select(over, 2 * u128::from(root) + 1, 0));
+        debug_assert!(remainder <= 2 * u128::from(root));
+        let significand = with_fraction(root, remainder > root.into(), remainder != 0);
         Self { negative: false, exponent: self.exponent >> 1, significand }
     }
 
     /// The short cut of [`crate::narrow`] for the root of a positive number.
     #[inline(always)]
     pub fn narrow_sqrt(self) -> Self {
-        let radicand = (self.radicand() >> 64) as u64;
+        let radicand = select(self.exponent & 1 == 0, self.high() >> 1, self.high());
         // The nearest 25-bit number; the true root is less than one such place from it.
-        let near = (estimate(radicand).0 + 64) >> 7 << 7;
+        let near = (estimate(radicand) + 64) >> 7 << 7;
         let residue = radicand.wrapping_sub(near.wrapping_mul(near)) as i64;
-        from_word(false, near.wrapping_add_signed(residue.signum()), (self.exponent >> 1) + 32)
+        let root = near.wrapping_add_signed(residue.signum());
+        Self { negative: false, exponent: self.exponent >> 1, significand: u128::from(root) << 96 }
     }
 }

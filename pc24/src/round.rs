@@ -44,10 +44,9 @@ impl Exact {
     /// The top `bits` bits after rounding, still top-aligned. A carry out of them leaves zero.
     #[inline(always)]
     fn round_significand(self, bits: u32, rounding: Rounding) -> Flagged<u64> {
-        let (kept, dropped) = match bits {
-            64 => (self.high(), self.low()),
-            _ => (self.high() >> (64 - bits), self.high() << bits | u64::from(self.low() != 0)),
-        };
+        // The bits of the high word that go. They are zero at 64 bits, where the low word decides.
+        let (kept, gone) = (self.high() >> (64 - bits), self.high() << 1 << (bits - 1));
+        let dropped = if bits == 64 { self.low() } else { gone | u64::from(self.low() != 0) };
         let up = rounds_up(kept, dropped, self.negative, rounding);
         Flagged::new(kept.wrapping_add(up.into()) << (64 - bits), rounding_flags(dropped, up))
     }
@@ -68,7 +67,12 @@ impl Exact {
     /// Rounds into a register under precision control.
     #[inline(always)]
     pub fn round(self, control: ControlWord) -> Flagged<F80> {
-        self.round_to(Grid { bits: control.precision().bits(), bias: BIAS }, control.rounding())
+        // Three copies, each with constant shifts.
+        match control.precision().bits() {
+            24 => self.round_to(Grid { bits: 24, bias: BIAS }, control.rounding()),
+            53 => self.round_to(Grid { bits: 53, bias: BIAS }, control.rounding()),
+            _ => self.round_wide(control.rounding()),
+        }
     }
 
     /// Rounds into a register at all 64 bits.

@@ -1,6 +1,9 @@
 //! `fpatan`.
 
+use core::hint::select_unpredictable as select;
+
 use super::datapath::horner;
+use super::estimate::{LEAST_EXPONENT, Polynomial, corrected};
 use super::rom::{ATAN_AT, ATAN_LONG, ATAN_SHORT, PI};
 use crate::exact::Exact;
 use crate::operand::{screened, zero};
@@ -29,12 +32,10 @@ impl F80 {
 #[inline(always)]
 fn upper_half(y: Exact, x: Exact, leftward: bool) -> Exact {
     let steep = x.is_smaller_than(y);
-    let (small, large) = core::hint::select_unpredictable(steep, (x, y), (y, x));
+    let (small, large) = select(steep, (x, y), (y, x));
     let angle = first_octant(small.chop64(), large.chop64());
-    if !(steep | leftward) {
-        return angle;
-    }
-    PI.scaled(-i32::from(steep)) + angle.chop().with_sign(steep != leftward)
+    let turned = PI.scaled(-i32::from(steep)) + angle.chop().with_sign(steep != leftward);
+    select(steep | leftward, turned, angle)
 }
 
 #[inline(always)]
@@ -46,7 +47,7 @@ fn first_octant(small: Exact, large: Exact) -> Exact {
             return z;
         }
         let [k1, k2, k3, k4, k5, k6] = ATAN_LONG;
-        return series(z, |v| {
+        return series(z, &const { Polynomial::<5>::new(&ATAN_LONG) }, |v| {
             let odd = k2.nudged(v.times(horner(v, [k6, k4]))).chop();
             (odd, k1.nudged(v.times(horner(v, [k5, k3]))).chop())
         });
@@ -58,7 +59,8 @@ fn first_octant(small: Exact, large: Exact) -> Exact {
     let run = Exact::new(false, 32 * high + low * u128::from(cell), 0).chop();
     let z = Exact::new(rise < 0, rise.unsigned_abs(), 0).chop().over(run).chop();
     let [k1, k2, k3, k4] = ATAN_SHORT;
-    let offset = series(z, |v| (horner(v, [k4, k2]), k1.nudged(v.times(k3)).chop()));
+    let polynomial = const { Polynomial::<3>::new(&ATAN_SHORT) };
+    let offset = series(z, &polynomial, |v| (horner(v, [k4, k2]), k1.nudged(v.times(k3)).chop()));
     ATAN_AT[cell as usize - 2].nudged(offset.chop())
 }
 
@@ -77,7 +79,17 @@ fn nearest_32nd(small: Exact, large: Exact) -> u64 {
 
 /// The arctangent of a small `z`. `halves` gives the two interleaved polynomials in z^4.
 #[inline(always)]
-fn series(z: Exact, halves: impl FnOnce(Exact) -> (Exact, Exact)) -> Exact {
+fn series<const N: usize>(
+    z: Exact,
+    whole: &Polynomial<N>,
+    halves: impl FnOnce(Exact) -> (Exact, Exact),
+) -> Exact {
+    // The steps below move the correction by less than 5 × 2^-64 of itself.
+    if z.exponent >= LEAST_EXPONENT
+        && let Some(estimate) = corrected(z, whole.correction(z), 61, 67)
+    {
+        return estimate;
+    }
     let u = (z * z.chop64()).near();
     let (p, q) = halves(u.times(u));
     z.nudged(z.times(u).times(q.nudged(u.times(p)).near()))

@@ -51,10 +51,10 @@ impl Exact {
         debug_assert!(other.is_zero() || !self.scaled(-1).is_smaller_than(other));
         let aligned =
             shift_right_sticky(other.significand, (self.exponent - other.exponent) as u32);
-        let (sum, carry) = match self.negative == other.negative {
-            true => self.significand.overflowing_add(aligned),
-            false => (self.significand - aligned, false),
-        };
+        let adds = self.negative == other.negative;
+        let (sum, wrapped) =
+            self.significand.overflowing_add(select(adds, aligned, aligned.wrapping_neg()));
+        let carry = wrapped & adds;
         match (carry, sum >> 127 != 0) {
             (false, true) => Self { significand: sum, ..self },
             (false, false) => Self { significand: sum << 1, ..self.scaled(-1) },
@@ -69,8 +69,9 @@ impl Exact {
         // Dividing by the first 64 bits gives a quotient that is at most 2 too large.
         let coarse = (((n << 60) / u128::from(divisor.high())) as u64).saturating_sub(2);
         let rest = (n << 63).wrapping_sub(d.wrapping_mul(coarse.into())) << 6;
-        // This one is at most 1 too small.
-        let mut fine = u128::from((rest >> 16) as u64 / ((d >> 16) as u64 + 1));
+        // This one is at most 1 too small. Its reciprocal does not wait for the first division.
+        let reciprocal = u64::MAX / ((divisor.high() >> 32) + 1);
+        let mut fine = u128::from(((rest >> 50) as u64 * reciprocal) >> 49);
         let mut rest = rest - fine * d;
         if rest >= d {
             (fine, rest) = (fine + 1, rest - d);

@@ -6,6 +6,7 @@
 
 mod atan;
 mod datapath;
+mod estimate;
 mod exp;
 mod log;
 pub(crate) mod rom;

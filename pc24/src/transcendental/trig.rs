@@ -3,6 +3,7 @@
 use core::hint::select_unpredictable as select;
 
 use super::datapath::{horner, horner64};
+use super::estimate::{LEAST_EXPONENT, Polynomial, corrected, high_product, settled};
 use super::rom::{COS_AT, COS_LONG, COS_SHORT, PI, SIN_AT, SIN_LONG, SIN_SHORT};
 use crate::exact::Exact;
 use crate::operand::{INVALID, denormal_flag, forced_result};
@@ -133,15 +134,31 @@ impl Angle {
     fn sine(self, ahead: u8) -> Exact {
         let (cosine, negative) = self.quadrant(ahead);
         let magnitude = match Cell::around(self.rest) {
-            Some(cell) => cell.rotate(cell.offset_pair(Exact::chop64), cosine),
-            None => lone_series(self.rest, cosine),
+            Some(cell) => cell.estimate(cosine).unwrap_or_else(|| cell.lone(cosine)),
+            None => {
+                estimate_series(self.rest, cosine).unwrap_or_else(|| lone_series(self.rest, cosine))
+            }
         };
         magnitude.with_sign(negative)
     }
 }
 
-/// The sine or the cosine below 1/4, for `fsin` and `fcos`.
+/// The short cut through [`lone_series`]. Its roundings move the correction by less than
+/// 2.6 × 2^-64 of itself: two to nearest at 64 bits, and three chops at 67.
 #[inline(always)]
+fn estimate_series(r: Exact, cosine: bool) -> Option<Exact> {
+    static POLYNOMIALS: [Polynomial<5>; 2] =
+        [Polynomial::new(&SIN_LONG), Polynomial::new(&COS_LONG)];
+    let base = select(cosine, Exact::ONE, r.chop64());
+    if r.exponent < LEAST_EXPONENT {
+        // Any correction this small rounds alike.
+        return Some(base.nudged(-base.scaled(-70)));
+    }
+    corrected(base, POLYNOMIALS[usize::from(cosine)].correction(r.chop64()), 62, 65)
+}
+
+/// The sine or the cosine below 1/4, for `fsin` and `fcos`.
+#[cold]
 fn lone_series(r: Exact, cosine: bool) -> Exact {
     let u = r.times64(r);
     let v = u.times64(u);
@@ -168,7 +185,8 @@ fn paired_series(r: Exact) -> [Exact; 2] {
 #[derive(Clone, Copy)]
 struct Cell {
     index: usize,
-    offset: Exact,
+    /// In units of 2^-65.
+    offset: i64,
 }
 
 impl Cell {
@@ -185,20 +203,65 @@ impl Cell {
         let index = (r.high() >> 61) as usize % 4 + 4 * usize::from(upper);
         let low_word = select(upper, (r.significand >> 63) as u64, r.high());
         let offset = low_word.wrapping_sub((Self::CENTRES[index] << 59) as u64) as i64;
-        Some(Self {
-            index,
-            offset: Exact::new(offset < 0, offset.unsigned_abs().into(), -65).chop64(),
-        })
+        Some(Self { index, offset })
     }
 
     /// The offset's sine, and its cosine less 1. `narrow` is applied to the first coefficients.
     #[inline(always)]
     fn offset_pair(self, narrow: impl Fn(Exact) -> Exact) -> [Exact; 2] {
-        let a = self.offset;
+        let a = Exact::new(self.offset < 0, self.offset.unsigned_abs().into(), -65).chop64();
         let u = a.times(a);
         let ([s1, s2, s3, s4], [c1, c2, c3, c4]) = (SIN_SHORT, COS_SHORT);
         let sine = a.nudged(u.times(horner(u, [narrow(s4), s3, s2, s1])).times(a)).near();
         [sine, (u * horner(u, [narrow(c4), c3, c2, c1])).near()]
+    }
+
+    /// The short cut through [`Cell::lone`].
+    #[inline(always)]
+    fn estimate(self, cosine: bool) -> Option<Exact> {
+        const SINE: Polynomial<3> = Polynomial::new(&SIN_SHORT);
+        const COSINE: Polynomial<3> = Polynomial::new(&COS_SHORT);
+        let a = Some(self.offset.unsigned_abs()).filter(|a| (1..1 << 61).contains(a))?;
+        // In units of 2^-72.
+        let u = ((u128::from(a) * u128::from(a)) >> 58) as u64;
+
+        // The offset's sine, exactly as the microcode rounds it. `loss` is in 512ths of its last
+        // place, and off by less than 6 of them.
+        let shift = a.leading_zeros();
+        let loss =
+            high_product(a << shift, high_product(u, (SINE.at(u >> 4) >> 4) as u64) >> 1) + 256;
+        let sine = (a << shift) - loss / 512;
+        if (loss + 6) % 512 < 12 || sine <= 1 << 63 {
+            return None;
+        }
+        // One less its cosine, in units of 2^-73, and off by less than 4 of them.
+        let versine = high_product(u, (COSINE.at(u >> 4) >> 5) as u64);
+
+        // In units of 2^-128. Every table entry is below 1.
+        let fixed = |x: Exact| x.significand >> (-1 - x.exponent);
+        let entry = |table: &[Exact; 7], other: &[Exact; 7]| {
+            fixed(select(cosine, other, table)[self.index])
+        };
+        let (value, slope) = (entry(&SIN_AT, &COS_AT), entry(&COS_AT, &SIN_AT));
+        let rise = ((slope >> 64) * u128::from(sine)
+            + u128::from(high_product(slope as u64, sine)))
+            >> (shift + 1);
+        let sag = ((value >> 64) * u128::from(versine)) >> 9;
+        let sum = (value - sag).wrapping_add(select(
+            (self.offset < 0) == cosine,
+            rise,
+            rise.wrapping_neg(),
+        ));
+        // For an offset of exponent e, the microcode's chops and its rounded cosine lose less than
+        // 2^(e − 64), and `sag` is off by less than 2^-70.5. The sum can be just under 1/4.
+        let margin = (1 << (62 - shift)) + (3 << 56);
+        let full = Some(sum >> 126).filter(|&top| top != 0)? > 1;
+        let estimate = Exact {
+            negative: false,
+            exponent: i32::from(full) - 2,
+            significand: select(full, sum, sum << 1),
+        };
+        settled(estimate, select(full, margin, margin << 1), 65)
     }
 
     /// The sine or the cosine of the centre plus the offset.
@@ -207,6 +270,11 @@ impl Cell {
         let value = select(cosine, &COS_AT, &SIN_AT)[self.index];
         let slope = select(cosine, &SIN_AT, &COS_AT)[self.index].with_sign(cosine);
         value.nudged(slope.times(s).nudged(value.times(c)).chop())
+    }
+
+    #[inline(never)]
+    fn lone(self, cosine: bool) -> Exact {
+        self.rotate(self.offset_pair(Exact::chop64), cosine)
     }
 
     fn pair(self, narrow: impl Fn(Exact) -> Exact) -> [Exact; 2] {

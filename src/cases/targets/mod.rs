@@ -95,6 +95,7 @@ impl Target {
         match self {
             Self::Program => 64,
             Self::Expressions => 128,
+            Self::Ftol => 1024,
             _ => 256,
         }
     }

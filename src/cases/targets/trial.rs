@@ -16,7 +16,7 @@ const MOST_SPELLED: usize = 16;
 
 /// A sequence, a seed for generated cases, and cases spelled out in raw bits.
 ///
-/// The fuzzer's mutations and comparison hints work on the spelled cases. The generated ones
+/// The fuzzer's mutations work on the spelled cases. The generated ones
 /// spread the cost of entering Unicorn over many cases.
 pub struct Trial {
     pub target: Target,
