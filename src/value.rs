@@ -25,6 +25,7 @@ pub enum Type {
 
 impl Type {
     /// The x87 format of the same size and kind.
+    #[inline]
     pub fn format(self) -> Format {
         match self {
             Self::F32 => Format::F32,
@@ -36,28 +37,39 @@ impl Type {
         }
     }
 
+    #[inline]
     pub fn size(self) -> usize {
         self.format().size()
     }
 
+    #[inline]
     pub fn is_float(self) -> bool {
         matches!(self, Self::F32 | Self::F64 | Self::F80)
     }
 
+    #[inline]
     pub fn is_unsigned(self) -> bool {
         matches!(self, Self::U16 | Self::U32)
     }
 
     /// Every bit of the type set.
+    #[inline]
     pub fn mask(self) -> Bits {
-        (1 << (8 * self.size())) - 1
+        match self.size() {
+            2 => u16::MAX.into(),
+            4 => u32::MAX.into(),
+            8 => u64::MAX.into(),
+            _ => (1 << 80) - 1,
+        }
     }
 
+    #[inline]
     pub fn sign_bit(self) -> Bits {
-        1 << (8 * self.size() - 1)
+        self.mask() ^ self.mask() >> 1
     }
 
     /// The significand bits of a float, or the magnitude bits of an integer.
+    #[inline]
     pub fn precision(self) -> u32 {
         match self {
             Self::F32 => f32::MANTISSA_DIGITS,
@@ -68,6 +80,7 @@ impl Type {
     }
 
     /// The exact value. A signalling NaN still signals.
+    #[inline]
     pub fn widen(self, bits: Bits) -> F80 {
         match self.is_unsigned() {
             true => F80::from_i64(bits as i64),
@@ -85,7 +98,11 @@ impl Type {
     }
 
     /// The value of this type that is nearest to `x`. Integers wrap.
+    #[inline]
     pub fn nearest(self, x: F80) -> Bits {
+        if self == Self::F32 {
+            return x.to_f32(Rounding::Nearest).value.to_bits().into();
+        }
         let format = if self.is_float() { self.format() } else { Format::I64 };
         let mut bytes = [0; 16];
         let _ = format.write(x, Rounding::Nearest, &mut bytes);
@@ -93,7 +110,13 @@ impl Type {
     }
 
     /// The place of `bits` in numeric order. Neighbours differ by 1; +0 is 0 and −0 is −1.
+    #[inline]
     pub fn ordinal(self, bits: Bits) -> i128 {
+        // Nearly every value is one, and this needs no wide arithmetic.
+        if self == Self::F32 {
+            let signed = bits as i32;
+            return (signed ^ (signed >> 31) & i32::MAX).into();
+        }
         let negative = !self.is_unsigned() && bits & self.sign_bit() != 0;
         if !self.is_float() {
             return if negative { bits | !self.mask() } else { bits } as i128;
@@ -111,7 +134,12 @@ impl Type {
     }
 
     /// The value at `ordinal`. Past either end of the type, it wraps.
+    #[inline]
     pub fn at_ordinal(self, ordinal: i128) -> Bits {
+        if self == Self::F32 {
+            // The mapping is its own inverse.
+            return (self.ordinal(ordinal as Bits) as u32).into();
+        }
         if !self.is_float() {
             return ordinal as Bits & self.mask();
         }
@@ -125,6 +153,7 @@ impl Type {
     }
 
     /// The value `steps` places above `bits`.
+    #[inline]
     pub fn step(self, bits: Bits, steps: i128) -> Bits {
         self.at_ordinal(self.ordinal(bits) + steps)
     }
@@ -272,6 +301,7 @@ impl Interval {
     }
 
     /// Whether the value lies inside. The two zeros count as one.
+    #[inline]
     pub fn contains(self, bits: Bits) -> bool {
         let ordinal = self.ty.ordinal(bits);
         let inside = |ordinal| (self.low..=self.high).contains(&ordinal);

@@ -99,6 +99,9 @@ fn multiply(a: F80, b: F80, control: ControlWord) -> Flagged<F80> {
 
 #[inline(never)]
 fn divide(a: F80, b: F80, control: ControlWord) -> Flagged<F80> {
+    if a.is_normal() && b.is_normal() {
+        return Exact::of_normal(a).divide(Exact::of_normal(b)).round(control);
+    }
     let negative = a.is_negative() != b.is_negative();
     screened(a, b, || match (a.is_finite(), b.is_finite()) {
         (true, true) => match (a.significand(), b.significand()) {

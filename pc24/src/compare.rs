@@ -14,7 +14,7 @@ impl F80 {
     }
 
     /// `fucom`: as [`F80::compare`], but a quiet NaN raises nothing.
-    #[inline]
+    #[inline(always)]
     pub fn compare_quiet(self, other: Self) -> Flagged<Option<Ordering>> {
         if !(self.is_finite() && other.is_finite())
             && let Some(nan) = forced_result(self, other)

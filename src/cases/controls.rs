@@ -8,7 +8,7 @@ use super::Rng;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Controls {
     Fixed(ControlWord),
-    /// Half PC24; the rest at every documented precision and rounding.
+    /// Mostly PC24; the rest at every documented precision and rounding.
     Documented,
     /// The reserved precision and the reserved bits as well.
     Any,
@@ -18,7 +18,7 @@ impl Controls {
     pub fn draw(self, rng: &mut Rng) -> ControlWord {
         let precision = match self {
             Self::Fixed(control) => return control,
-            Self::Documented if rng.random() => return ControlWord::PC24,
+            Self::Documented if rng.random_ratio(3, 4) => return ControlWord::PC24,
             Self::Documented => {
                 [Precision::Single, Precision::Double, Precision::Extended][rng.random_range(0..3)]
             }

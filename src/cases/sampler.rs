@@ -53,7 +53,7 @@ impl Sampler {
         let share: f64 = rng.random();
         let x = self.low * (1.0 - share) + self.high * share;
         let bits = match (self.ty, self.input.range) {
-            (Type::F32, _) => (x as f32).to_bits().into(),
+            (Type::F32, _) => return (x.max(self.low).min(self.high) as f32).to_bits().into(),
             (Type::F64, _) => Bits::from(x.to_bits() ^ rng.random_range(0..8)),
             (Type::F80, _) => F80::from_f64(x).value.to_bits() ^ rng.random_range(0..1_u128 << 14),
             (_, Some(range)) => {

@@ -26,7 +26,11 @@ impl Engine for HostEngine {
     fn run(&mut self, batch: &Batch, wanted: &[usize], results: &mut Results) -> Result<()> {
         let mut host = self.enter();
         for &index in wanted {
-            results.record(index, |outputs| self.0.run(&mut host, batch.case(index), outputs));
+            results.record(
+                index,
+                #[inline(always)]
+                |outputs| self.0.run(&mut host, batch.case(index), outputs),
+            );
         }
         Ok(())
     }

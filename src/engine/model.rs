@@ -22,7 +22,11 @@ impl Engine for Model {
     fn run(&mut self, batch: &Batch, wanted: &[usize], results: &mut Results) -> Result<()> {
         let mut fpu = Fpu::default();
         for &index in wanted {
-            results.record(index, |outputs| self.0.run(&mut fpu, batch.case(index), outputs));
+            results.record(
+                index,
+                #[inline(always)]
+                |outputs| self.0.run(&mut fpu, batch.case(index), outputs),
+            );
         }
         Ok(())
     }

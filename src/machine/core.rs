@@ -6,7 +6,7 @@ use pc24::fpu::Eflags;
 
 use super::{Stop, alu};
 use crate::sequence::layout::{MemoryMap, STACK_TOP};
-use crate::sequence::{Action, Address, Operand, Width};
+use crate::sequence::{Action, Address, Alu, Operand, Width};
 
 pub const EAX: usize = 0;
 pub const ECX: usize = 1;
@@ -20,7 +20,8 @@ const AH: Operand = Operand::Register { number: EAX as u8, shift: 8 };
 pub struct Core {
     /// The eight registers, then zeros. A power of two needs no bounds check.
     pub registers: [u32; 16],
-    pub xmm: [u64; 8],
+    /// Empty unless the code uses one.
+    pub xmm: Vec<u64>,
     pub eflags: Eflags,
     pub image: Vec<u8>,
     /// No case has written below this offset in the image.
@@ -32,7 +33,10 @@ impl Core {
     pub fn reset_registers(&mut self) {
         self.registers[..8].fill(0);
         self.registers[ESP] = STACK_TOP;
-        (self.xmm, self.eflags) = Default::default();
+        self.eflags = Eflags::default();
+        if !self.xmm.is_empty() {
+            self.xmm.fill(0);
+        }
     }
 
     #[inline(always)]
@@ -92,7 +96,7 @@ impl Core {
     }
 
     #[inline(always)]
-    fn read(&mut self, map: &MemoryMap, operand: Operand, width: Width) -> Result<u32, Stop> {
+    pub fn read(&mut self, map: &MemoryMap, operand: Operand, width: Width) -> Result<u32, Stop> {
         Ok(match operand {
             Operand::Register { number, shift } => self.register(number) >> shift & width.mask(),
             Operand::Immediate(value) => value & width.mask(),
@@ -156,45 +160,41 @@ impl Core {
         self.write(map, to, width, value)
     }
 
-    /// Runs an action that neither jumps nor needs the arithmetic. The common ones are inlined.
     #[inline(always)]
-    pub fn execute(&mut self, map: &MemoryMap, action: &Action, width: Width) -> Result<(), Stop> {
-        match *action {
-            Action::Move(to, from) => self.copy(map, to, from, width),
-            Action::Alu(operation, to, from) => {
-                let (a, b) = (self.read(map, to, width)?, self.read(map, from, width)?);
-                let result = alu::operate(operation, a, b, width, &mut self.eflags);
-                match result {
-                    Some(result) => self.write(map, to, width, result),
-                    None => Ok(()),
-                }
-            }
-            Action::Push(from) => {
-                let value = self.read(map, from, Width::Dword)?;
-                self.push(map, value)
-            }
-            Action::Leave => {
-                self.registers[ESP] = self.registers[EBP];
-                self.registers[EBP] = self.pop(map, 4)?;
-                Ok(())
-            }
-            _ => self.execute_rarer(map, action, width),
+    pub fn operate(
+        &mut self,
+        map: &MemoryMap,
+        operation: Alu,
+        to: Operand,
+        from: Operand,
+        width: Width,
+    ) -> Result<(), Stop> {
+        let (a, b) = (self.read(map, to, width)?, self.read(map, from, width)?);
+        match alu::operate(operation, a, b, width, &mut self.eflags) {
+            Some(result) => self.write(map, to, width, result),
+            None => Ok(()),
         }
     }
 
+    #[inline(always)]
+    pub fn leave(&mut self, map: &MemoryMap) -> Result<(), Stop> {
+        self.registers[ESP] = self.registers[EBP];
+        self.registers[EBP] = self.pop(map, 4)?;
+        Ok(())
+    }
+
+    /// Runs one of the rarer integer actions.
     #[inline(never)]
-    fn execute_rarer(
-        &mut self,
-        map: &MemoryMap,
-        action: &Action,
-        width: Width,
-    ) -> Result<(), Stop> {
+    pub fn execute(&mut self, map: &MemoryMap, action: &Action, width: Width) -> Result<(), Stop> {
         let upper = if width == Width::Byte {
             AH
         } else {
             Operand::Register { number: EDX as u8, shift: 0 }
         };
         let (to, value) = match *action {
+            Action::Alu(operation, to, from) => {
+                return self.operate(map, operation, to, from, width);
+            }
             Action::Pop(to) => (to, self.pop(map, 4)?),
             Action::LoadAddress(to, address) => (to, self.effective(address)),
             Action::Extend { to, from, from_width, signed } => {
@@ -255,7 +255,7 @@ impl Core {
             Action::StoreXmm(address, number) => {
                 return self.store(map, address, self.xmm[usize::from(number)].to_le_bytes());
             }
-            _ => unreachable!("the interpreter runs jumps and x87 instructions itself"),
+            _ => unreachable!("the interpreter runs the other actions itself"),
         };
         self.write(map, to, width, value)
     }

@@ -79,7 +79,7 @@ impl Machine {
         }
         let core = Core {
             registers: [0; 16],
-            xmm: [0; 8],
+            xmm: vec![0; if program.uses_xmm() { 8 } else { 0 }],
             eflags: Default::default(),
             image: template.clone(),
             lowest_written: top.offset,
@@ -106,7 +106,7 @@ impl Machine {
     }
 
     /// Runs a case. The outputs of one that does not finish are zero.
-    #[inline(never)]
+    #[inline]
     pub fn run(
         &mut self,
         arithmetic: &mut impl Arithmetic,
@@ -203,6 +203,17 @@ impl Flow<'_> {
                         (Shape::Copy, &Action::Move(Operand::Register { number: to, .. }, Operand::Register { number, .. })) => {
                             core.copy(map, whole(to), whole(number), Width::Dword)?;
                         }
+                        (Shape::Move, &Action::Move(to, from)) => core.copy(map, to, from, step.width)?,
+                        (Shape::Adjust, &Action::Alu(operation, Operand::Register { number, shift }, Operand::Immediate(value))) => {
+                            core.operate(map, operation, Operand::Register { number, shift }, Operand::Immediate(value), step.width)?;
+                        }
+                        (Shape::Push, &Action::Push(from)) => {
+                            let value = core.read(map, from, Width::Dword)?;
+                            core.push(map, value)?;
+                        }
+                        (Shape::Branch, &Action::Branch(condition, target)) => {
+                            next = self.branch(alu::holds(condition, &core.eflags), target);
+                        }
                         (Shape::Nothing, _) => {}
                         (_, Action::Exit) => return Ok(()),
                         _ => next = self.run_other(program, step, core, arithmetic)?,
@@ -228,9 +239,7 @@ impl Flow<'_> {
         let (map, next) = (&program.memory, self.step + 1);
         match step.action {
             Action::Jump(target) => return Ok(target as usize),
-            Action::Branch(condition, target) => {
-                return Ok(self.branch(alu::holds(condition, &core.eflags), target));
-            }
+            Action::Leave => core.leave(map)?,
             Action::CountBranch { decrement, target } => {
                 core.registers[ECX] = core.registers[ECX].wrapping_sub(decrement.into());
                 return Ok(self.branch((core.registers[ECX] != 0) == decrement, target));

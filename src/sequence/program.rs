@@ -303,6 +303,16 @@ impl Program {
         })
     }
 
+    pub fn uses_xmm(&self) -> bool {
+        let uses = |step: &Step| {
+            matches!(
+                step.action,
+                Action::LoadXmm(..) | Action::StoreXmm(..) | Action::TruncateXmm(..)
+            )
+        };
+        self.steps.iter().any(uses)
+    }
+
     /// Whether an instruction can show what an empty x87 register contains.
     pub fn reveals_empty_registers(&self) -> bool {
         use Instruction::{Examine, LoadState, StoreState};

@@ -25,6 +25,12 @@ pub enum Shape {
     Fetch,
     Put,
     Copy,
+    /// Any other `mov`.
+    Move,
+    /// Integer arithmetic and logic on a register and an immediate.
+    Adjust,
+    Push,
+    Branch,
     Nothing,
     Other,
 }
@@ -73,6 +79,10 @@ impl Shape {
             (Action::Move(Operand::Register { .. }, Operand::Register { .. }), Width::Dword) => {
                 Self::Copy
             }
+            (Action::Move(..), _) => Self::Move,
+            (Action::Alu(_, Operand::Register { .. }, Operand::Immediate(_)), _) => Self::Adjust,
+            (Action::Push(_), _) => Self::Push,
+            (Action::Branch(..), _) => Self::Branch,
             (Action::Nothing, _) => Self::Nothing,
             _ => Self::Other,
         }

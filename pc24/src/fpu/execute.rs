@@ -199,12 +199,16 @@ impl Fpu {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn compare(&mut self, source: Option<Flagged<F80>>, how: Comparison, eflags: &mut Eflags) {
         let order = match source.filter(|_| !self.is_empty(0)) {
             Some(source) => {
-                let compare = if how.quiet { F80::compare_quiet } else { F80::compare };
-                let order = compare(self.st(0), source.value);
+                let top = self.st(0);
+                let order = if how.quiet {
+                    top.compare_quiet(source.value)
+                } else {
+                    top.compare(source.value)
+                };
                 order.raise(source.flags.when(order.value.is_some()))
             }
             None => MISSING.map(|_| None),

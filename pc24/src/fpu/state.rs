@@ -9,9 +9,10 @@ use crate::{ControlWord, F80, Flags, StatusWord};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fpu {
     registers: [F80; 8],
-    /// One bit for each physical register that holds a value.
-    occupied: u8,
-    top: u8,
+    /// One bit for each physical register that holds a value. This and the top are whole words,
+    /// since the compiler loads them so, and a load stalls if it is wider than the last store.
+    occupied: u32,
+    top: u32,
     /// Without the top, which changes too often to keep packed.
     pub(super) status: StatusWord,
     pub(super) control: ControlWord,
@@ -46,13 +47,13 @@ impl Fpu {
     /// The status word.
     #[inline]
     pub fn status(&self) -> StatusWord {
-        self.status | StatusWord::empty().with_top(self.top)
+        self.status | StatusWord::empty().with_top(self.top as u8)
     }
 
     /// Sets all 16 bits of the status word, the top included.
     #[inline]
     pub fn set_status(&mut self, status: StatusWord) {
-        self.top = status.top();
+        self.top = status.top().into();
         self.status = status.with_top(0);
     }
 
@@ -91,7 +92,7 @@ impl Fpu {
     /// Whether an instruction with these needs can run without a stack fault.
     #[inline]
     pub fn meets(&self, needs: Needs) -> bool {
-        self.occupied.rotate_right(self.top.into()) & needs.checked == needs.in_use
+        (self.occupied as u8).rotate_right(self.top) & needs.checked == needs.in_use
     }
 
     /// Pushes `value`, with no check for overflow.
@@ -111,7 +112,7 @@ impl Fpu {
     /// Makes ST(`index`) the top.
     #[inline]
     pub(super) fn rotate(&mut self, index: u8) {
-        self.top = self.physical(index) as u8;
+        self.top = self.physical(index) as u32;
     }
 
     /// `fninit`: the registers keep their contents.
@@ -127,6 +128,6 @@ impl Fpu {
 
     #[inline]
     pub(super) fn physical(&self, index: u8) -> usize {
-        usize::from(self.top.wrapping_add(index) % 8)
+        (self.top + u32::from(index)) as usize % 8
     }
 }

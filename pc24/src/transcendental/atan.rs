@@ -13,6 +13,11 @@ impl F80 {
     /// `fpatan`: the angle of the point (`x`, `self`).
     pub fn atan2(self, x: Self, rounding: Rounding) -> Flagged<Self> {
         let y = self;
+        if y.is_normal() && x.is_normal() {
+            let angle =
+                upper_half(Exact::of_normal(y.abs()), Exact::of_normal(x.abs()), x.is_negative());
+            return angle.with_sign(y.is_negative()).finish(rounding);
+        }
         screened(y, x, || {
             let angle = match (y.is_infinite(), x.is_infinite()) {
                 (true, true) if x.is_negative() => PI - PI.scaled(-2),
@@ -73,7 +78,7 @@ fn nearest_32nd(small: Exact, large: Exact) -> u64 {
     }
     let (low, high) = (u128::from(small.high()), u128::from(large.high()) << gap);
     // An estimate from the top bits, which is at most 1 too small.
-    let cell = ((low >> 3) as u64) / ((high >> 8) as u64 + 1);
+    let cell = u64::from((low >> 35) as u32 / ((high >> 40) as u32 + 1));
     cell + u64::from(64 * low > u128::from(2 * cell + 1) * high)
 }
 

@@ -156,11 +156,7 @@ impl Harness {
                 copy(a, ptr(column.address + at), ebx + column.offset + at, whole)?;
             }
         }
-        if program
-            .steps
-            .iter()
-            .any(|step| matches!(step.action, Action::StoreXmm(..) | Action::TruncateXmm(..)))
-        {
+        if program.uses_xmm() {
             for register in [xmm0, xmm1, xmm2, xmm3, xmm4, xmm5, xmm6, xmm7] {
                 a.xorps(register, register)?;
             }
