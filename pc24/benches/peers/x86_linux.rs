@@ -11,6 +11,8 @@ use rustc_apfloat::ieee::X87DoubleExtended as Ap;
 use rustc_apfloat::{Float, Round};
 use softfloat_sys::{self as sf, extFloat80_t};
 
+type ApOperation = fn(Ap, Ap, Round) -> rustc_apfloat::StatusAnd<Ap>;
+
 const OPERANDS: usize = 1 << 16;
 const PASSES: usize = 60;
 
@@ -57,7 +59,7 @@ fn arithmetic(
     name: &str,
     ours: impl Fn(F80, F80, ControlWord) -> Flagged<F80>,
     softfloat: impl Fn(extFloat80_t, extFloat80_t) -> extFloat80_t,
-    apfloat: Option<fn(Ap, Ap, Round) -> rustc_apfloat::StatusAnd<Ap>>,
+    apfloat: Option<ApOperation>,
 ) {
     for (control, soft_precision) in
         [(ControlWord::PC24, 32), (ControlWord::PC53, 64), (ControlWord::PC64, 80)]
