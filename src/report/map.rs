@@ -23,8 +23,8 @@ fn row(rule: Rule, name: &str, witness: &Witness) -> String {
         values.iter().find(|(other, _)| *other == kind).map(|(_, number)| number.bits.clone())
     };
     let differing = fields.iter().filter_map(|(&field, values)| {
-        let cpu = answer(values, Kind::Host).or(answer(values, Kind::Model))?;
-        Some((field, cpu, answer(values, Kind::Unicorn)?))
+        // The model speaks for Intel's CPU, whichever one the witness was recorded on.
+        Some((field, answer(values, Kind::Model)?, answer(values, Kind::Unicorn)?))
             .filter(|(_, cpu, unicorn)| cpu != unicorn)
     });
     let chosen =
