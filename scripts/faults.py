@@ -12,10 +12,9 @@ import shutil
 import subprocess
 import sys
 import time
+import tomllib
 from dataclasses import dataclass
 from pathlib import Path
-
-import tomllib
 
 ROOT = Path(__file__).resolve().parent.parent
 COPY = ROOT / "target/faults"
@@ -70,7 +69,9 @@ def build(faults: list[Fault]) -> None:
     for fault in faults:
         switched = f"(if pc24::planted({fault.number}) {{ {fault.wrong} }} else {{ {fault.right} }})"
         replace(fault.file, fault.right, switched)
-    built = subprocess.run(["cargo", "fuzz", "build", *TARGET_DIR], cwd=COPY, capture_output=True, text=True, check=False)
+    built = subprocess.run(
+        ["cargo", "fuzz", "build", *TARGET_DIR], cwd=COPY, capture_output=True, text=True, check=False
+    )
     if built.returncode != 0:
         sys.exit(built.stderr)
 

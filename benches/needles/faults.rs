@@ -17,11 +17,17 @@ pub struct Needle {
 
 impl Needle {
     pub fn sequence(&self) -> Arc<Sequence> {
-        let inputs = ["a", "b", "c", "d"].iter().zip(self.ranges).map(|(name, range)| format!("{name} = {{ type = 'f32', range = {range:?} }}\n"));
+        let inputs = ["a", "b", "c", "d"]
+            .iter()
+            .zip(self.ranges)
+            .map(|(name, range)| format!("{name} = {{ type = 'f32', range = {range:?} }}\n"));
         let text = format!(
             "code = {:?}\n[inputs]\n{}[constants]\nk = {{ type = 'f32', value = {:?} }}\n\
              [locals]\nt = {{ type = 'f32' }}\n[outputs]\nresult = {{ type = 'u32', at = 'eax' }}\n",
-            self.code.replace("RETURN", "fstp [t]; mov eax, [t]").replace("BELOW", "fnstsw ax; shr eax, 8; and eax, 1").replace(';', "\n"),
+            self.code
+                .replace("RETURN", "fstp [t]; mov eax, [t]")
+                .replace("BELOW", "fnstsw ax; shr eax, 8; and eax, 1")
+                .replace(';', "\n"),
             inputs.collect::<String>(),
             self.constant
         );
@@ -69,7 +75,10 @@ pub const NEEDLES: &[Needle] = &[
         code: DISTANCE_BELOW,
         ranges: &[WORLD; 4],
         constant: 4.0,
-        port: |v| ((f64::from(v[0]) - f64::from(v[2])).hypot(f64::from(v[1]) - f64::from(v[3])) < 4.0).into(),
+        port: |v| {
+            ((f64::from(v[0]) - f64::from(v[2])).hypot(f64::from(v[1]) - f64::from(v[3])) < 4.0)
+                .into()
+        },
     },
     Needle {
         name: "at most, for below",
@@ -114,7 +123,9 @@ pub const NEEDLES: &[Needle] = &[
         code: "fld [a]; fadd [b]; fcom [k]; fnstsw ax; test ah, 0x41; jnz kept; fsub [k]; kept:; RETURN",
         ranges: &[[0.0, TAU], [0.0, PI]],
         constant: TAU,
-        port: |v| Some(v[0] + v[1]).map_or(0, |sum| if sum >= TAU { sum - TAU } else { sum }.to_bits()),
+        port: |v| {
+            Some(v[0] + v[1]).map_or(0, |sum| if sum >= TAU { sum - TAU } else { sum }.to_bits())
+        },
     },
     Needle {
         name: "a sum negated, which flips the sign of zero",

@@ -25,7 +25,10 @@ const SEEDS: u64 = 5;
 fn serve(needle: &Needle) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     for line in io::stdin().lock().lines() {
-        let inputs = line?.split(' ').map(|word| u32::from_str_radix(&word[2..], 16).map(f32::from_bits)).collect::<Result<Vec<_>, _>>()?;
+        let inputs = line?
+            .split(' ')
+            .map(|word| u32::from_str_radix(&word[2..], 16).map(f32::from_bits))
+            .collect::<Result<Vec<_>, _>>()?;
         writeln!(out, "{:#x}", (needle.port)(&inputs))?;
     }
     Ok(())
@@ -35,15 +38,32 @@ fn serve(needle: &Needle) -> Result<()> {
 fn guided(needle: &Needle, lineup: &Lineup, seed: u64) -> Result<(f64, u64)> {
     let (folder, started) = (tempfile::tempdir()?, Instant::now());
     let control = Some(ControlWord::PC24);
-    let plan = Plan { lineup: lineup.clone(), jobs: 1, seed, cases: None, time: Some(LIMIT), control, in_range: true, stop_at_first: true };
-    let run = fuzz(&Subject::Sequence(needle.sequence()), &plan, &mut Collector::new(folder.path(), lineup, Keep::New), |_| {})?;
+    let plan = Plan {
+        lineup: lineup.clone(),
+        jobs: 1,
+        seed,
+        cases: None,
+        time: Some(LIMIT),
+        control,
+        in_range: true,
+        stop_at_first: true,
+    };
+    let run = fuzz(
+        &Subject::Sequence(needle.sequence()),
+        &plan,
+        &mut Collector::new(folder.path(), lineup, Keep::New),
+        |_| {},
+    )?;
     ensure!(run.found_new(), "{} was not found with seed {seed}", needle.name);
     Ok((started.elapsed().as_secs_f64(), run.cases))
 }
 
 fn uniform(needle: &Needle, lineup: &Lineup) -> Result<String> {
     let sequence = needle.sequence();
-    let (mut generator, mut panel) = (Generator::new(&sequence, Controls::Fixed(ControlWord::PC24), true), Panel::new(&sequence, lineup));
+    let (mut generator, mut panel) = (
+        Generator::new(&sequence, Controls::Fixed(ControlWord::PC24), true),
+        Panel::new(&sequence, lineup),
+    );
     let (started, mut count) = (Instant::now(), 0);
     while started.elapsed() < LIMIT {
         let mut batch = Batch::default();
@@ -58,15 +78,25 @@ fn uniform(needle: &Needle, lineup: &Lineup) -> Result<String> {
 }
 
 fn main() -> Result<()> {
-    if let Some(needle) = NEEDLES.iter().find(|needle| std::env::var("NEEDLE").is_ok_and(|name| name == needle.name)) {
+    if let Some(needle) =
+        NEEDLES.iter().find(|needle| std::env::var("NEEDLE").is_ok_and(|name| name == needle.name))
+    {
         return serve(needle);
     }
-    println!("| the port's fault | seconds, worst of {SEEDS} seeds | cases, worst | uniform, for 5 s |\n| --- | --- | --- | --- |");
+    println!(
+        "| the port's fault | seconds, worst of {SEEDS} seeds | cases, worst | uniform, for 5 s |\n| --- | --- | --- | --- |"
+    );
     for needle in NEEDLES {
         let command = format!("NEEDLE='{}' '{}'", needle.name, std::env::current_exe()?.display());
-        let lineup = Lineup { port: Some(Arc::new(Port::new(&command, LIMIT))), ..Lineup::of(&[Kind::Model]) };
-        let runs = (1..=SEEDS).map(|seed| guided(needle, &lineup, seed)).collect::<Result<Vec<_>>>()?;
-        let (seconds, cases) = runs.into_iter().fold((0.0_f64, 0), |worst, run| (worst.0.max(run.0), worst.1.max(run.1)));
+        let lineup = Lineup {
+            port: Some(Arc::new(Port::new(&command, LIMIT))),
+            ..Lineup::of(&[Kind::Model])
+        };
+        let runs =
+            (1..=SEEDS).map(|seed| guided(needle, &lineup, seed)).collect::<Result<Vec<_>>>()?;
+        let (seconds, cases) = runs
+            .into_iter()
+            .fold((0.0_f64, 0), |worst, run| (worst.0.max(run.0), worst.1.max(run.1)));
         println!("| {} | {seconds:.2} | {cases} | {} |", needle.name, uniform(needle, &lineup)?);
     }
     Ok(())

@@ -30,7 +30,11 @@ impl Register {
 
 impl From<Flagged<F80>> for Register {
     fn from(Flagged { value, flags }: Flagged<F80>) -> Self {
-        Self { significand: value.significand(), sign_exponent: (value.to_bits() >> 64) as u16, status: flags.bits() }
+        Self {
+            significand: value.significand(),
+            sign_exponent: (value.to_bits() >> 64) as u16,
+            status: flags.bits(),
+        }
     }
 }
 
@@ -201,4 +205,3 @@ pub extern "C" fn pc24_fprem(x: Register, modulus: Register) -> Register {
     let status = result.value.quotient.report(result.flags.into()).bits();
     Register { status, ..result.map(|remainder| remainder.value).into() }
 }
-

@@ -36,7 +36,10 @@ fn results_match_arithmetic() {
     assert_eq!(pc24_to_f64(n(0.1), PC64), 0.1);
     assert_eq!((pc24_to_i32(n(2.75), PC64), pc24_ftol(n(2.75))), (3, 2));
     assert_eq!((pc24_ftol2(n(3e9), PC64), pc24_ftol2_sse(n(3e9), PC64)), (3_000_000_000, i32::MIN));
-    assert_eq!([1.0, 2.0, 3.0, f64::NAN].map(|a| pc24_compare(n(a), n(2.0))), [-1, 0, 1, PC24_UNORDERED]);
+    assert_eq!(
+        [1.0, 2.0, 3.0, f64::NAN].map(|a| pc24_compare(n(a), n(2.0))),
+        [-1, 0, 1, PC24_UNORDERED]
+    );
 }
 
 #[test]

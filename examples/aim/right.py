@@ -2,8 +2,9 @@
 
 import math
 
-from pc24 import Pc24
 from protocol import f32, serve
+
+from pc24 import Pc24
 
 HALF_PI = f32(math.pi / 2)
 

@@ -53,6 +53,18 @@ impl Generator {
         self.repeat(rng, count, batch, Self::realistic);
     }
 
+    /// Appends a realistic case for each classic value of each input.
+    pub fn fill_classics(&mut self, rng: &mut Rng, batch: &mut Batch) {
+        for index in 0..self.samplers.len() {
+            for bits in self.samplers[index].classics() {
+                if !self.in_range || self.samplers[index].in_range(bits) {
+                    self.repeat(rng, 1, batch, Self::realistic);
+                    batch.inputs_mut(batch.len() - 1)[index] = bits;
+                }
+            }
+        }
+    }
+
     /// Appends `count` cases that aim at what breaks.
     pub fn fill_edges(&mut self, rng: &mut Rng, count: usize, batch: &mut Batch) {
         let end = batch.len() + count;

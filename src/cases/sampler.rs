@@ -85,6 +85,23 @@ impl Sampler {
             .unwrap_or_else(|| self.realistic(rng))
     }
 
+    /// The values that any test of this input should have, as far as its domain allows.
+    pub fn classics(&self) -> Vec<Bits> {
+        let ty = self.ty;
+        let powers = [-1, 0, 15, 24, 31, 32, 63].map(power_of_two);
+        let ties = [3, 5].map(|halves| product(F80::from_i64(halves), power_of_two(-1)));
+        let numbers =
+            [F80::ZERO, F80::INFINITY, F80::INDEFINITE].into_iter().chain(powers).chain(ties);
+        let ends = self.input.range.into_iter().flat_map(Interval::ends);
+        let mut all: Vec<_> = (numbers.flat_map(|x| [x, -x]).map(|x| ty.nearest(x)).chain(ends))
+            .flat_map(|bits| [-1, 0, 1].map(|steps| ty.step(bits, steps)))
+            .filter(|&bits| self.input.in_domain(bits))
+            .collect();
+        all.sort_unstable();
+        all.dedup();
+        all
+    }
+
     fn candidate(&self, rng: &mut Rng, landmarks: &[F80], partner: F80) -> Bits {
         let ty = self.ty;
         let ordinary = ty.widen(self.realistic(rng));

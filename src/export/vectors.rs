@@ -64,7 +64,11 @@ impl Vectors {
             let (rng, len) =
                 (&mut cases::stream(self.seed, index), (self.count - written).min(256) as usize);
             batch.clear();
-            generator.fill(rng, len, &mut batch);
+            if index == 0 {
+                generator.fill_classics(rng, &mut batch);
+                batch.truncate(batch.len().min(self.count as usize / 2));
+            }
+            generator.fill(rng, len.saturating_sub(batch.len()), &mut batch);
             panel.run(&batch)?;
             for (position, case) in batch.cases().enumerate() {
                 ensure!(

@@ -52,7 +52,11 @@ fn an_ftol_that_rounds_is_found_shrunk_saved_and_replayed() {
     faulty.formula = Some(rounding);
     let (faulty, folder, plan) = (Arc::new(faulty), Folder::new(), plan(2000));
     let mut collector = Collector::new(&folder.path(""), &plan.lineup, Keep::New);
-    assert!(fuzz(&Subject::Sequence(faulty.clone()), &plan, &mut collector, |_| {}).unwrap().found_new());
+    assert!(
+        fuzz(&Subject::Sequence(faulty.clone()), &plan, &mut collector, |_| {})
+            .unwrap()
+            .found_new()
+    );
 
     let witness: Witness = store::read(collector.findings[0].path.as_ref().unwrap()).unwrap();
     assert_eq!(witness.verdict.divergence.odd_one_out, Kind::Formula);
@@ -83,9 +87,15 @@ fn trig_finds_a_wrong_stored_float_in_unicorn() {
     let folder = Folder::new();
     folder.ok("x87diff fuzz trig --cases 50000 --seed 1").says(&["nothing new"]);
     let witnesses = folder.witnesses("findings");
-    let (_, witness) = witnesses.iter().find(|(_, witness)| witness["verdict"]["rule"] == "trig-through-double").unwrap();
+    let (_, witness) = witnesses
+        .iter()
+        .find(|(_, witness)| witness["verdict"]["rule"] == "trig-through-double")
+        .unwrap();
     assert_eq!(witness["verdict"]["grade"], "stored");
-    assert_ne!(witness["engines"]["model"]["outputs"]["stored"], witness["engines"]["unicorn"]["outputs"]["stored"]);
+    assert_ne!(
+        witness["engines"]["model"]["outputs"]["stored"],
+        witness["engines"]["unicorn"]["outputs"]["stored"]
+    );
 
     folder.ok("x87diff fuzz trig --cases 50000 --seed 1 && x87diff replay findings");
     assert_eq!(folder.witnesses("findings"), witnesses, "a second run adds no duplicates");

@@ -41,7 +41,9 @@ fn ftol_is_the_39_bytes_of_msvc_6() {
 fn whole_milliseconds_survive_at_pc24_only() {
     let sequence = catalog::load("ftol-ms").unwrap();
     let misses = |control| {
-        let result = |k: Bits| agreed_outputs(&sequence, Case { control, inputs: &[bits(k as f32 / 1000.0)] })[0];
+        let result = |k: Bits| {
+            agreed_outputs(&sequence, Case { control, inputs: &[bits(k as f32 / 1000.0)] })[0]
+        };
         (0..=100).filter(|&k| result(k) != k).count()
     };
     assert_eq!([ControlWord::PC24, ControlWord::PC64].map(misses), [0, 44]);
@@ -73,7 +75,8 @@ fn every_family_is_listed_with_its_class() {
     let listed = Folder::new().ok("x87diff list --json").json();
     for number in 1..=16 {
         let name = format!("e{number:02}");
-        let entry = listed.as_array().unwrap().iter().find(|entry| entry["name"] == json!(name)).unwrap();
+        let entry =
+            listed.as_array().unwrap().iter().find(|entry| entry["name"] == json!(name)).unwrap();
         let class = match number {
             7 | 9 | 10 | 13 | 15 => "F32_STORE",
             12 => "F64_BOUNDARY_ONLY",
@@ -87,15 +90,15 @@ fn every_family_is_listed_with_its_class() {
 
 #[test]
 fn a_printed_builtin_is_an_ordinary_file() {
-    Folder::new().ok("x87diff list e07 > mine.toml && x87diff run mine.toml x=3 y=4").says(&["0x4001a000"]);
+    Folder::new()
+        .ok("x87diff list e07 > mine.toml && x87diff run mine.toml x=3 y=4")
+        .says(&["0x4001a000"]);
 }
 
 #[test]
 fn the_rows_recorded_on_intel_replay() {
-    let ran = Folder::new().ok(
-        r#"for file in "$ROOT"/pc24/tests/intel/*.toml; do
+    let ran = Folder::new().ok(r#"for file in "$ROOT"/pc24/tests/intel/*.toml; do
              x87diff replay "${file%.toml}.jsonl" --sequence "$file" --engines model || exit
-           done"#,
-    );
+           done"#);
     assert_eq!(ran.out.matches("model: 200 agree, 0 disagree").count(), 30);
 }

@@ -5,7 +5,12 @@ use serde_json::Value;
 use crate::support::{Folder, file};
 
 fn alternative<'a>(comparison: &'a Value, name: &str) -> &'a Value {
-    comparison["alternatives"].as_array().unwrap().iter().find(|found| found["arithmetic"] == name).unwrap()
+    comparison["alternatives"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|found| found["arithmetic"] == name)
+        .unwrap()
 }
 
 #[test]
@@ -25,7 +30,9 @@ fn it_finds_an_atlas_frame_that_depends_on_the_precision() {
 #[test]
 fn one_sum_is_the_same_in_every_arithmetic_where_no_rounding_is_doubled() {
     let tables = "inputs.x = { type = 'f32', domain = [1, 2] }\noutputs.y.type = 'f32'";
-    let comparison = Folder::with("s.toml", file("fld [x]\nfadd [x]\nfstp [y]", tables)).ok("x87diff compare s.toml --cases 5000 --json").json();
+    let comparison = Folder::with("s.toml", file("fld [x]\nfadd [x]\nfstp [y]", tables))
+        .ok("x87diff compare s.toml --cases 5000 --json")
+        .json();
     for name in ["pc53", "pc64", "f32", "f64"] {
         assert_eq!(alternative(&comparison, name)["example"], Value::Null);
     }
@@ -36,8 +43,13 @@ fn one_sum_is_the_same_in_every_arithmetic_where_no_rounding_is_doubled() {
 fn rows_are_counted_as_plain_arithmetic_says() {
     let values: Vec<_> = (0..=100).map(|k| k as f32 / 1000.0).collect();
     let rows: String = values.iter().map(|dt| format!("{dt}\n")).collect();
-    let comparison = Folder::with("dt.csv", format!("dt\n{rows}")).ok("x87diff compare ftol-ms --rows dt.csv --json").json();
-    let in_f64 = values.iter().filter(|&&dt| (f64::from(dt) * 1000.0) as i32 != (dt * 1000.0) as i32).count();
+    let comparison = Folder::with("dt.csv", format!("dt\n{rows}"))
+        .ok("x87diff compare ftol-ms --rows dt.csv --json")
+        .json();
+    let in_f64 = values
+        .iter()
+        .filter(|&&dt| (f64::from(dt) * 1000.0) as i32 != (dt * 1000.0) as i32)
+        .count();
     for (name, count) in [("pc53", in_f64), ("pc64", in_f64), ("f32", 0), ("f64", in_f64)] {
         assert_eq!(alternative(&comparison, name)["differing"]["rows"], count, "{name}");
     }

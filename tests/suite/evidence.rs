@@ -23,7 +23,10 @@ fn evidence_records_its_run_and_checks_out() {
 fn a_changed_or_missing_witness_fails_the_check() {
     let folder = with_evidence();
     let (path, _) = &folder.witnesses("packed")[0];
-    folder.sh(&format!("echo >> {path:?}; x87diff replay packed")).exits(1).says(&["does not have the hash"]);
+    folder
+        .sh(&format!("echo >> {path:?}; x87diff replay packed"))
+        .exits(1)
+        .says(&["does not have the hash"]);
     folder.sh(&format!("rm {path:?}; x87diff replay packed")).exits(1).says(&["is missing"]);
 }
 
@@ -41,7 +44,14 @@ fn the_page_marks_differences_and_keeps_text_as_text() {
     folder.ok("{ echo '# <script>alert(1)</script>'; x87diff list fsin; } > '<img>.toml'
                x87diff run '<img>.toml' x=1e18 && x87diff compare e13 --cases 2000 && x87diff report findings");
     let page = folder.read("findings/report.html");
-    for part in ["&lt;script&gt;alert(1)", "&lt;img&gt;.toml", "<mark>fsin", "trig-through-double", "<svg", "<rect"] {
+    for part in [
+        "&lt;script&gt;alert(1)",
+        "&lt;img&gt;.toml",
+        "<mark>fsin",
+        "trig-through-double",
+        "<svg",
+        "<rect",
+    ] {
         assert!(page.contains(part), "{part}");
     }
     for part in ["<script", "<img", "<link", "src="] {

@@ -6,7 +6,11 @@ use crate::support::{Folder, file};
 fn with_copier() -> Folder {
     let types = ["f32", "f64", "f80", "i16", "i32", "i64", "u16", "u32"];
     let names = ["lambda", "double", "error", "port", "from", "const", "main", "struct"];
-    let declared: String = names.iter().zip(types).map(|(name, ty)| format!("{name} = {{ type = '{ty}', range = [0, 30000] }}\n")).collect();
+    let declared: String = names
+        .iter()
+        .zip(types)
+        .map(|(name, ty)| format!("{name} = {{ type = '{ty}', range = [0, 30000] }}\n"))
+        .collect();
     let repeated = declared.replace(", range = [0, 30000]", "");
     Folder::with("copy.toml", file("nop", &format!("[inputs]\n{declared}[outputs]\n{repeated}")))
 }
@@ -19,7 +23,13 @@ fn the_python_stub_speaks_the_protocol() {
     let stub = folder.ok("x87diff export copy.toml --port-stub python").out;
     folder.write("port.py", &stub);
     folder.refuses(&format!("{CHECK} 'python3 port.py'"), &["write the port here"]);
-    folder.write("port.py", stub.replace("raise NotImplementedError(\"write the port here\")", "return tuple(locals().values())"));
+    folder.write(
+        "port.py",
+        stub.replace(
+            "raise NotImplementedError(\"write the port here\")",
+            "return tuple(locals().values())",
+        ),
+    );
     folder.ok(&format!("{CHECK} 'python3 port.py'"));
 }
 
@@ -37,8 +47,11 @@ fn the_c_stub_speaks_the_protocol() {
 #[test]
 fn vectors_replay_in_both_row_formats() {
     let folder = Folder::new();
-    for (name, format) in [("tick", "jsonl"), ("tick", "csv"), ("e09", "csv"), ("ftol-f80", "csv")] {
-        let command = format!("x87diff export {name} --vectors {format} --cases 300 --seed 9 > rows && x87diff replay rows --sequence {name}");
+    for (name, format) in [("tick", "jsonl"), ("tick", "csv"), ("e09", "csv"), ("ftol-f80", "csv")]
+    {
+        let command = format!(
+            "x87diff export {name} --vectors {format} --cases 300 --seed 9 > rows && x87diff replay rows --sequence {name}"
+        );
         folder.ok(&command).says(&["unicorn: 300 agree"]);
     }
     let rows = folder.ok("x87diff export ftol --vectors jsonl --seed 9").rows();
@@ -75,17 +88,22 @@ fn each_c_reproducer_runs_and_can_fail() {
 
     let folder = Folder::new();
     let build = "cc -Wall -Werror bug.c -o bug && ./bug";
-    for (path, witness) in folder.witnesses(&format!("{}/corpora/witnesses", crate::support::ROOT)) {
+    for (path, witness) in folder.witnesses(&format!("{}/corpora/witnesses", crate::support::ROOT))
+    {
         let ran = folder.sh(&format!("x87diff export {path:?} --reproducer c > bug.c && {build}"));
         let rule = witness["verdict"]["rule"].as_str().unwrap();
-        let transcendental = ["trig-", "fpatan-", "f2xm1-", "logarithm-"].iter().any(|start| rule.starts_with(start));
+        let transcendental = ["trig-", "fpatan-", "f2xm1-", "logarithm-"]
+            .iter()
+            .any(|start| rule.starts_with(start));
         let ran = ran.says(&[rule]);
         if Cpu::here().is_intel() || !transcendental {
             ran.exits(0);
         }
     }
-    folder.ok("x87diff run e12 v=0x7f800001 && x87diff export findings/*.json --reproducer c > bug.c");
-    folder.write("bug.c", folder.read("bug.c").replace("\"7ff8", "\"7ff0"));
+    let quieted = folder
+        .ok("x87diff run e12 v=0x7f800001 >&2 && x87diff export findings/*.json --reproducer c")
+        .out;
+    folder.write("bug.c", quieted.replace("7ffc000000000000", "7ff4000000000000"));
     folder.sh(build).exits(1).says(&["This x87 differs"]);
 }
 
@@ -93,8 +111,10 @@ fn each_c_reproducer_runs_and_can_fail() {
 #[ignore = "needs Python's unicorn package; .ci/run has it"]
 fn each_python_reproducer_shows_its_defect() {
     let folder = Folder::new();
-    for (path, witness) in folder.witnesses(&format!("{}/corpora/witnesses", crate::support::ROOT)) {
-        let ran = folder.sh(&format!("x87diff export {path:?} --reproducer python > bug.py && python3 bug.py"));
+    for (path, witness) in folder.witnesses(&format!("{}/corpora/witnesses", crate::support::ROOT))
+    {
+        let ran = folder
+            .sh(&format!("x87diff export {path:?} --reproducer python > bug.py && python3 bug.py"));
         ran.exits(1).says(&["under Unicorn", witness["verdict"]["rule"].as_str().unwrap()]);
     }
 }

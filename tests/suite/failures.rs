@@ -29,28 +29,42 @@ fn bad_usage_is_named() {
 #[test]
 fn the_host_engine_is_there_or_refused() {
     let ran = Folder::new().sh("x87diff run ftol x=1 --engines host");
-    if Kind::HAS_HOST { ran.exits(0).says(&["host"]) } else { ran.exits(2).says(&["needs an x86-64 CPU"]) };
+    if Kind::HAS_HOST {
+        ran.exits(0).says(&["host"])
+    } else {
+        ran.exits(2).says(&["needs an x86-64 CPU"])
+    };
 }
 
 #[test]
 fn every_command_has_an_example_and_a_completion() {
     let folder = Folder::new();
     let completions = folder.ok("x87diff completions bash").out;
-    for command in "list run fuzz sweep minimize replay compare export report evidence completions".split(' ') {
-        folder.ok(&format!("x87diff {command} --help")).says(&["Example", &format!("  x87diff {command}")]);
+    for command in
+        "list run fuzz sweep minimize replay compare export report evidence completions".split(' ')
+    {
+        folder
+            .ok(&format!("x87diff {command} --help"))
+            .says(&["Example", &format!("  x87diff {command}")]);
         assert!(completions.contains(&format!("x87diff,{command})")));
     }
 }
 
 #[test]
 fn a_witness_that_cannot_be_written_is_printed() {
-    Folder::with("taken", "").refuses("x87diff run fsin x=1e18 --out taken/findings", &["cannot write", "\"schema_version\": 1"]);
+    Folder::with("taken", "").refuses(
+        "x87diff run fsin x=1e18 --out taken/findings",
+        &["cannot write", "\"schema_version\": 1"],
+    );
 }
 
 #[test]
 fn a_write_that_stops_half_way_leaves_no_witness_behind() {
     let folder = Folder::new();
-    folder.refuses("trap '' XFSZ; ulimit -f 1; x87diff run fsin x=1e18", &["cannot write", "\"schema_version\": 1"]);
+    folder.refuses(
+        "trap '' XFSZ; ulimit -f 1; x87diff run fsin x=1e18",
+        &["cannot write", "\"schema_version\": 1"],
+    );
     assert_eq!(folder.ok("ls -A findings").out, "");
 }
 
@@ -58,13 +72,15 @@ fn a_write_that_stops_half_way_leaves_no_witness_behind() {
 fn runs_can_share_a_folder() {
     let folder = Folder::new();
     folder.ok("for out in shared shared shared alone; do x87diff fuzz trig --cases 9000 --seed 1 --out $out & done; wait");
-    let contents = |name| folder.witnesses(name).into_iter().map(|(_, witness)| witness).collect::<Vec<_>>();
+    let contents =
+        |name| folder.witnesses(name).into_iter().map(|(_, witness)| witness).collect::<Vec<_>>();
     assert!(!contents("alone").is_empty());
     assert_eq!(contents("shared"), contents("alone"));
 }
 
 #[test]
 fn a_closed_pipe_ends_a_command_quietly() {
-    let ran = Folder::new().ok("(x87diff export ftol --vectors csv --cases 1e9; echo $? >&2) | head -n 1");
+    let ran = Folder::new()
+        .ok("(x87diff export ftol --vectors csv --cases 1e9; echo $? >&2) | head -n 1");
     assert_eq!(ran.err, "141\n");
 }

@@ -20,10 +20,26 @@ fn spellings_give_the_right_encodings() {
         ("d9c0", &["fld st", "fld st0", "fld st0, st0"]),
         ("ddd8", &["fstp st", "fstp st(0)", "fstp st0, st0"]),
         ("dff1", &["fcomip st, st(1)", "fcomip st1"]),
-        ("d9460c", &["fld dword ptr [esi+0Ch]", "FLD float ptr [ESI + 0xc]", "fld DWORD PTR [esi+12]", "fld st0, dword [esi+0xc]"]),
+        (
+            "d9460c",
+            &[
+                "fld dword ptr [esi+0Ch]",
+                "FLD float ptr [ESI + 0xc]",
+                "fld DWORD PTR [esi+12]",
+                "fld st0, dword [esi+0xc]",
+            ],
+        ),
         ("dd45f8", &["fld qword ptr [ebp-8]", "FLD double ptr [EBP + -0x8]"]),
         ("db2e", &["fld tbyte ptr [esi]", "fld tword [esi]", "FLD extended double ptr [ESI]"]),
-        ("d80d20f24600", &["fmul dword ptr ds:0x46f220", "fmul ds:flt_46F220", "FMUL float ptr [DAT_0046f220]", "fmul st0, dword [data_46f220]"]),
+        (
+            "d80d20f24600",
+            &[
+                "fmul dword ptr ds:0x46f220",
+                "fmul ds:flt_46F220",
+                "FMUL float ptr [DAT_0046f220]",
+                "fmul st0, dword [data_46f220]",
+            ],
+        ),
         ("dfe0", &["fnstsw ax", "FNSTSW AX"]),
         ("9bdfe0", &["fstsw ax", "wait\nfnstsw ax"]),
         ("f6c441", &["test ah, 41h", "TEST AH,0x41"]),
@@ -37,8 +53,19 @@ fn spellings_give_the_right_encodings() {
 
 #[test]
 fn bytes_take_the_usual_spellings() {
-    for spelling in ["d9 e8 d9 fe", "D9E8D9FE", "0xd9, 0xe8, 0xd9, 0xfe", r"\xd9\xe8\xd9\xfe", "0D9h 0E8h 0D9h 0FEh", "d9 e8 ; one\r\nd9 fe"] {
-        assert_eq!(own_bytes(&parse(&format!("bytes = '''{spelling}'''"))), "d9e8d9fe", "{spelling}");
+    for spelling in [
+        "d9 e8 d9 fe",
+        "D9E8D9FE",
+        "0xd9, 0xe8, 0xd9, 0xfe",
+        r"\xd9\xe8\xd9\xfe",
+        "0D9h 0E8h 0D9h 0FEh",
+        "d9 e8 ; one\r\nd9 fe",
+    ] {
+        assert_eq!(
+            own_bytes(&parse(&format!("bytes = '''{spelling}'''"))),
+            "d9e8d9fe",
+            "{spelling}"
+        );
     }
 }
 
@@ -113,7 +140,9 @@ const LISTINGS: [&str; 4] = [
 
 #[test]
 fn a_function_runs_as_each_disassembler_lists_it() {
-    for (listing, place) in LISTINGS.into_iter().flat_map(|listing| [(listing, "esp+4"), (listing, "ebp+8")]) {
+    for (listing, place) in
+        LISTINGS.into_iter().flat_map(|listing| [(listing, "esp+4"), (listing, "ebp+8")])
+    {
         let tables = format!(
             "inputs.x = {{ type = 'f32', at = '{place}' }}
              constants.limit = {{ type = 'f32', at = '0x46f220', value = 5 }}
@@ -136,6 +165,12 @@ fn names_can_be_placed_in_registers_and_behind_them() {
         [outputs]
         c = { type = 'f32' }
         m = { type = 'i32', at = 'eax' }";
-    let sequence = parse(&file("fsubp\nfmul dword ptr [esi+14h]\nfstp dword ptr [esi+14h]\nlea eax, [ecx+ecx*2]", tables));
-    assert_eq!(agreed_outputs(&sequence, pc24(&[bits(1.0), bits(4.0), 7, bits(0.5)])), [bits(1.5), 21]);
+    let sequence = parse(&file(
+        "fsubp\nfmul dword ptr [esi+14h]\nfstp dword ptr [esi+14h]\nlea eax, [ecx+ecx*2]",
+        tables,
+    ));
+    assert_eq!(
+        agreed_outputs(&sequence, pc24(&[bits(1.0), bits(4.0), 7, bits(0.5)])),
+        [bits(1.5), 21]
+    );
 }

@@ -15,7 +15,12 @@ fn fuzz(port: &str) -> String {
 #[test]
 fn a_right_port_passes_whether_or_not_it_buffers() {
     let folder = with_identity();
-    for port in ["cat", "cat > all && cat all", r#"awk "{ printf \"%s\r\n\", toupper(\$0) }""#, "tee /dev/stderr"] {
+    for port in [
+        "cat",
+        "cat > all && cat all",
+        r#"awk "{ printf \"%s\r\n\", toupper(\$0) }""#,
+        "tee /dev/stderr",
+    ] {
         folder.ok(&fuzz(port)).says(&["nothing new"]);
     }
 }
@@ -81,17 +86,29 @@ fn a_sweep_counts_each_wrong_answer() {
 #[test]
 fn known_mistakes_are_named() {
     for (name, body, mistake) in [
-        ("e07", "out.len = widen(sqrtf(in.x * in.x + in.y * in.y));", "f32 throughout"),
-        ("ftol-ms", "int64_t n = in.dt * 1000.0; out.result = n; out.high = n >> 32;", "f64 throughout"),
+        ("product.toml", "out.p = in.a * in.b * in.b;", "f32 throughout"),
+        (
+            "ftol-ms",
+            "int64_t n = in.dt * 1000.0; out.result = n; out.high = n >> 32;",
+            "f64 throughout",
+        ),
         ("e11", "out.steps = lrintf(in.budget) << in.doubled;", "ties to even"),
         ("e11", "out.steps = lroundf(in.budget) << in.doubled;", "ties away from zero"),
         ("e11", "out.steps = in.budget + 1;", "no known mistake"),
-        ("ftol2-sse", "out.result = in.x != in.x ? 0 : fmax(fmin(in.x, INT32_MAX), INT32_MIN);", "saturating"),
+        (
+            "ftol",
+            "out.result = isnan(in.x) ? 0 : fmax(fmin(in.x, INT32_MAX), INT32_MIN); out.high = out.result >> 31;",
+            "saturating",
+        ),
     ] {
-        let folder = Folder::new();
+        let tables = "inputs.a = { type = 'f32', range = [0, 1] }\ninputs.b = { type = 'f32', range = [0, 1] }\noutputs.p.type = 'f32'";
+        let folder =
+            Folder::with("product.toml", file("fld [a]\nfmul [b]\nfmul [b]\nfstp [p]", tables));
         let stub = folder.ok(&format!("x87diff export {name} --port-stub c")).out;
         folder.write("port.c", stub.replace("(void)in;", body));
-        let command = format!("cc -ffp-contract=off port.c -o port -lm && x87diff fuzz {name} --in-range --first --cases 1e6 --seed 1 --port ./port");
+        let command = format!(
+            "cc -ffp-contract=off port.c -o port -lm && x87diff fuzz {name} --in-range --first --cases 1e6 --seed 1 --port ./port"
+        );
         folder.sh(&command).exits(1).says(&[mistake]);
     }
 }

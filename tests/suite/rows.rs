@@ -10,7 +10,8 @@ const TICK: &str = "x87diff run tick --rows rows timer=0.5 perk=1 active=1 gate=
 fn every_form_of_a_table_gives_the_same_rows() {
     let expected = Folder::with("rows", "raw_dt\n0.0125\n0.02\n").ok(TICK).out;
     assert_eq!(expected.lines().count(), 2);
-    let utf16: Vec<_> = "\u{feff}raw_dt\r\n0.0125\r\n0.02".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<_> =
+        "\u{feff}raw_dt\r\n0.0125\r\n0.02".encode_utf16().flat_map(u16::to_le_bytes).collect();
     let forms = [
         "frame,raw_dt\r\n1,0.0125\r\n2,0.02\r\n",
         "\u{feff}Frame;Raw DT\r1;0,0125\r;\r2;2,0E-2\r",
@@ -19,7 +20,12 @@ fn every_form_of_a_table_gives_the_same_rows() {
         "{\"inputs\":{\"raw_dt\":0.0125}}\r\n\r\n{\"inputs\":{\"raw_dt\":\"0x3ca3d70a\"},\"control_word\":\"0x007f\"}",
     ];
     for form in forms.map(str::as_bytes).into_iter().chain([&utf16[..]]) {
-        assert_eq!(Folder::with("rows", form).ok(TICK).out, expected, "{}", String::from_utf8_lossy(form));
+        assert_eq!(
+            Folder::with("rows", form).ok(TICK).out,
+            expected,
+            "{}",
+            String::from_utf8_lossy(form)
+        );
     }
 }
 
@@ -48,17 +54,24 @@ fn a_bad_row_is_refused_with_its_line() {
 #[test]
 fn a_decimal_is_rounded_once() {
     // Just above the tie between 1 and the next f32, and the tie itself as an f64.
-    let rows = Folder::with("rows", r#"{"inputs":{"v":1.00000005960464477540}}"#).ok("x87diff run e12 --rows - < rows").rows();
+    let rows = Folder::with("rows", r#"{"inputs":{"v":1.00000005960464477540}}"#)
+        .ok("x87diff run e12 --rows - < rows")
+        .rows();
     assert_eq!(rows[0]["inputs"]["v"], "0x3f800001");
 }
 
 #[test]
 fn an_output_is_carried_across_batches() {
     let folder = Folder::with("rows", format!("raw_dt\n{}", "0.0009765625\n".repeat(5000)));
-    let rows = folder.ok("x87diff run tick --rows rows timer=8 perk=0 active=0 gate=0 --carry next_timer=timer").rows();
+    let rows = folder
+        .ok("x87diff run tick --rows rows timer=8 perk=0 active=0 gate=0 --carry next_timer=timer")
+        .rows();
     assert_eq!(rows.len(), 5000);
     for (row, frame) in rows.iter().zip(1..) {
-        assert_eq!(row["outputs"]["next_timer"], json!(format!("{:#010x}", (8.0 - frame as f32 / 1024.0).to_bits())));
+        assert_eq!(
+            row["outputs"]["next_timer"],
+            json!(format!("{:#010x}", (8.0 - frame as f32 / 1024.0).to_bits()))
+        );
     }
 }
 
@@ -66,5 +79,8 @@ fn an_output_is_carried_across_batches() {
 fn replay_names_the_first_row_and_the_first_phase_that_differ() {
     let rows = "raw_dt,dt_restored_ms_i32,dt_ms_i32\n0.03125,31,31\n0.0625,63,63\n0.015625,16,16\n";
     let command = "x87diff replay rows timer=0 perk=0 active=0 gate=0 --sequence tick";
-    Folder::with("rows", rows).sh(command).exits(1).says(&["1 agree, 2 disagree", "rows:3 (row 2), in output `dt_ms_i32`"]);
+    Folder::with("rows", rows)
+        .sh(command)
+        .exits(1)
+        .says(&["1 agree, 2 disagree", "rows:3 (row 2), in output `dt_ms_i32`"]);
 }

@@ -7,7 +7,10 @@ use crate::support::{Folder, file};
 #[track_caller]
 fn assert_refused(text: &str, line: usize, cause: &str) {
     let message = Sequence::parse("s.toml", text).map(drop).unwrap_err().to_string();
-    assert!(message.starts_with(&format!("s.toml:{line}: ")) && message.contains(cause), "{message}");
+    assert!(
+        message.starts_with(&format!("s.toml:{line}: ")) && message.contains(cause),
+        "{message}"
+    );
 }
 
 #[test]
@@ -36,7 +39,7 @@ fn bad_bytes_are_refused() {
         ("d9", "not a whole, valid instruction"),
         ("ff d8", "not a whole, valid instruction"),
         ("0f 34", "not allowed"),
-        ("eb ff c0", "start of an instruction"),
+        ("eb 01 d9 e8", "start of an instruction"),
     ] {
         assert_refused(&format!("\nbytes = '{bytes}'"), 2, cause);
     }
@@ -70,9 +73,14 @@ fn limits_are_stated() {
 
 #[test]
 fn a_file_saved_on_windows_reads_the_same() {
-    let text = format!("\u{feff}{}", file("FLD1\nFSTP [Y]", "outputs.y.type = 'F32'").replace('\n', "\r\n"));
+    let text = format!(
+        "\u{feff}{}",
+        file("FLD1\nFSTP [Y]", "outputs.y.type = 'F32'").replace('\n', "\r\n")
+    );
     let utf16: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for contents in [text.as_bytes(), &utf16] {
-        Folder::with("s.toml", contents).ok("x87diff run s.toml").says(&["0x3f800000", "all engines agree"]);
+        Folder::with("s.toml", contents)
+            .ok("x87diff run s.toml")
+            .says(&["0x3f800000", "all engines agree"]);
     }
 }

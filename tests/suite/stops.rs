@@ -24,11 +24,15 @@ fn every_engine_reports_the_same_stop() {
         ("fldenv [esp-28]\nfldz\nfdiv st0, st0\nfwait", Stop::UnmaskedException),
         ("frstor [esp-108]\nfwait", Stop::UnmaskedException),
     ] {
-        let mut panel = Panel::new(&parse(&file(code, "outputs.y.type = 'f32'")), &Lineup::default());
+        let mut panel =
+            Panel::new(&parse(&file(code, "outputs.y.type = 'f32'")), &Lineup::default());
         assert_eq!(panel.run_one(pc24(&[])).unwrap(), [], "{code}");
         assert_eq!(panel.answers(0).count(), 2 + usize::from(Kind::HAS_HOST), "{code}");
         for (kind, answer) in panel.answers(0) {
-            assert!(matches!(answer.ending.outcome, Outcome::Stopped { why, .. } if why == expected), "{kind}: {code}");
+            assert!(
+                matches!(answer.ending.outcome, Outcome::Stopped { why, .. } if why == expected),
+                "{kind}: {code}"
+            );
         }
     }
 }
@@ -44,9 +48,19 @@ fn a_case_that_does_not_finish_is_bad_input_or_counted() {
 
 #[test]
 fn the_suggested_declarations_make_a_fragment_run() {
-    let mut text = file("fld dword ptr [esi+14h]\nfadd qword ptr ds:46F220h\nfistp dword ptr [esp+8]", "[locals]");
-    for expected in ["\"f32\", at = \"esi+0x14\"", "\"f64\", at = \"0x46f220\"", "\"i32\", at = \"esp+0x8\""] {
-        text += Folder::with("s.toml", &text).refuses("x87diff run s.toml", &[expected]).err.split("\n\n").last().unwrap();
+    let mut text = file(
+        "fld dword ptr [esi+14h]\nfadd qword ptr ds:46F220h\nfistp dword ptr [esp+8]",
+        "[locals]",
+    );
+    for expected in
+        ["\"f32\", at = \"esi+0x14\"", "\"f64\", at = \"0x46f220\"", "\"i32\", at = \"esp+0x8\""]
+    {
+        text += Folder::with("s.toml", &text)
+            .refuses("x87diff run s.toml", &[expected])
+            .err
+            .split("\n\n")
+            .last()
+            .unwrap();
     }
     Folder::with("s.toml", text).ok("x87diff run s.toml");
 }
@@ -56,12 +70,15 @@ fn no_case_sees_an_earlier_one() {
     let code = "fxam\nfnstsw ax\nmov [sign], ax\nadd [seen], ebx\nmov ecx, [esp-64]\nadd [seen], ecx\nadd [kept], 1\nmov ecx, [kept]\nadd [seen], ecx
         mov ebx, [x]\nmov [esp-64], ebx\nfld [x]\nfld st0\nfld st0\nfld st0\nfld st0\nfld st0\nfld st0\nfld st0";
     let tables = "inputs.x.type = 'f32'\nlocals.kept.type = 'i32'\noutputs.seen.type = 'i32'\noutputs.sign.type = 'u16'";
-    let (mut panel, mut batch) = (Panel::new(&parse(&file(code, tables)), &Lineup::default()), Batch::default());
+    let (mut panel, mut batch) =
+        (Panel::new(&parse(&file(code, tables)), &Lineup::default()), Batch::default());
     (0..3).for_each(|_| batch.push(pc24(&[bits(-2.0)])));
     for _ in 0..2 {
         panel.run(&batch).unwrap();
         // `fxam` sets C3 and C0 for an empty register, and C1 for a negative one.
-        (0..3).flat_map(|index| panel.answers(index)).for_each(|(kind, answer)| assert_eq!(answer.outputs, [1, 0x4100], "{kind}"));
+        (0..3)
+            .flat_map(|index| panel.answers(index))
+            .for_each(|(kind, answer)| assert_eq!(answer.outputs, [1, 0x4100], "{kind}"));
     }
 }
 

@@ -61,7 +61,8 @@ impl Folder {
             .env_remove("X87DIFF_OUT")
             .output()
             .unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|text| String::from_utf8_lossy(&text).into());
+        let [out, err] =
+            [output.stdout, output.stderr].map(|text| String::from_utf8_lossy(&text).into());
         Ran { command: command.into(), status: output.status.code(), out, err }
     }
 
@@ -80,7 +81,9 @@ impl Folder {
     /// The witnesses in a subfolder.
     pub fn witnesses(&self, name: &str) -> Vec<(PathBuf, Value)> {
         let paths = x87diff::witness::store::list(&[self.path(name)]).unwrap().witnesses;
-        let read = |path: PathBuf| (path.clone(), serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap());
+        let read = |path: PathBuf| {
+            (path.clone(), serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap())
+        };
         paths.into_iter().map(read).collect()
     }
 }
@@ -146,5 +149,14 @@ pub fn agreed_outputs(sequence: &Arc<Sequence>, case: Case<'_>) -> Vec<Bits> {
 
 pub fn plan(cases: u64) -> Plan {
     let lineup = Lineup::default();
-    Plan { lineup, jobs: 1, seed: 1, cases: Some(cases), time: None, control: None, in_range: false, stop_at_first: false }
+    Plan {
+        lineup,
+        jobs: 1,
+        seed: 1,
+        cases: Some(cases),
+        time: None,
+        control: None,
+        in_range: false,
+        stop_at_first: false,
+    }
 }

@@ -22,15 +22,32 @@ fn decode(bytes: &[u8]) -> Instruction {
 fn the_instruction_target_emits_every_encoding_that_iced_knows() {
     use CpuidFeature::{FPU, FPU287, FPU387};
     // No CPU since the 387 has these.
-    let unsupported = [Code::Frstpm, Code::Fnstdw_AX, Code::Fnstsg_AX, Code::Ftstp, Code::Frint2, Code::Frichop, Code::Frinear];
-    let emitted: BTreeSet<_> = instruction::forms().iter().map(|form| decode(&form.bytes()).code()).collect();
-    let known = Code::values().filter(|code| code.cpuid_features().iter().any(|feature| [FPU, FPU287, FPU387].contains(feature)));
+    let unsupported = [
+        Code::Frstpm,
+        Code::Fnstdw_AX,
+        Code::Fnstsg_AX,
+        Code::Ftstp,
+        Code::Frint2,
+        Code::Frichop,
+        Code::Frinear,
+    ];
+    let emitted: BTreeSet<_> =
+        instruction::forms().iter().map(|form| decode(&form.bytes()).code()).collect();
+    let known = Code::values().filter(|code| {
+        code.cpuid_features().iter().any(|feature| [FPU, FPU287, FPU387].contains(feature))
+    });
     // A waiting form is `fwait` and then one of the others.
-    let missing: Vec<_> = known.filter(|code| !code.op_code().fwait() && !emitted.contains(code) && !unsupported.contains(code)).collect();
+    let missing: Vec<_> = known
+        .filter(|code| {
+            !code.op_code().fwait() && !emitted.contains(code) && !unsupported.contains(code)
+        })
+        .collect();
     assert_eq!(missing, []);
 
     let forms: BTreeSet<_> = instruction::forms().iter().map(|form| form.bytes()).collect();
-    for bytes in (0xd8..=0xdf).flat_map(|opcode| (0xc0..=0xff).map(move |modrm| vec![opcode, modrm])) {
+    for bytes in
+        (0xd8..=0xdf).flat_map(|opcode| (0xc0..=0xff).map(move |modrm| vec![opcode, modrm]))
+    {
         assert_eq!(forms.contains(&bytes), !decode(&bytes).is_invalid(), "{bytes:02x?}");
     }
 }
@@ -61,7 +78,13 @@ fn an_artifact_is_minimized_for_the_target_that_its_path_or_an_option_names() {
     let folder = Folder::with("crash-1", [0; 12]);
     folder.refuses("x87diff minimize crash-1", &["--target"]);
     folder.ok("x87diff minimize crash-1 --target trig --out a && mkdir trig && mv crash-1 trig && x87diff minimize trig --out b");
-    let names = |out| folder.witnesses(out).into_iter().map(|(path, _)| path.file_name().unwrap().to_owned()).collect::<Vec<_>>();
+    let names = |out| {
+        folder
+            .witnesses(out)
+            .into_iter()
+            .map(|(path, _)| path.file_name().unwrap().to_owned())
+            .collect::<Vec<_>>()
+    };
     assert!(!names("a").is_empty());
     assert_eq!(names("a"), names("b"));
 }

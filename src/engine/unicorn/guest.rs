@@ -144,7 +144,8 @@ impl Guest {
         let used =
             harness.write_cells(&mut self.cells, wanted.iter().map(|&index| batch.case(index)));
         self.unicorn.mem_write(CELLS.into(), &self.cells[..used]).map_err(failed)?;
-        self.laps.set(wanted.len() as u64 * u64::from(harness.sequence.step_limit));
+        // One lap more than the limit, so that the stepper's own count stops a case first.
+        self.laps.set(wanted.len() as u64 * u64::from(harness.sequence.step_limit + 1));
         let ran = self.unicorn.emu_start(harness.entry.into(), 0, 0, 0);
         self.unicorn.mem_read(CELLS.into(), &mut self.cells[..used]).map_err(failed)?;
         let reached_end = self.cells[..4] == self.cells[4..8];
