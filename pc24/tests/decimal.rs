@@ -152,9 +152,9 @@ fn the_grammar_is_that_of_f64() {
         assert_eq!(got.is_ok(), native.is_ok(), "{text:?}");
         if let (Ok(got), Ok(native)) = (got, native) {
             assert_eq!(got.is_negative(), native.is_sign_negative(), "{text:?}");
-            // Rounding twice changes none of these short numbers.
-            let got = got.to_f64(Rounding::Nearest).value;
-            assert!(got == native || got.is_nan() && native.is_nan(), "{text:?}");
+            // Rounding twice can miss the nearest f64, as it does for 1e126, but not both neighbours.
+            let beside = [Rounding::Down, Rounding::Up].map(|rounding| got.to_f64(rounding).value);
+            assert!(beside.contains(&native) || got.is_nan() && native.is_nan(), "{text:?}");
         }
     });
 }
