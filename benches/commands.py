@@ -41,8 +41,7 @@ COMMANDS = [
     (
         "`minimize`, by instructions in the witness",
         (30, 3000),
-        "(echo \"code = '''\"; echo fld [x]; yes fchs | head -n {n}; x87diff list fsin | sed 1,3d) > s.toml;"
-        "x87diff run s.toml x=1e18",
+        "x87diff list fsin | awk '{{ while (/^fsin/ && n++ < {n}) print \"fchs\" }} 1' > s; x87diff run s x=1e18",
         "x87diff minimize findings --out least",
     ),
     ("`compare e16`", (2 * 10**5, 2 * 10**6), "", "x87diff compare e16 --cases {n}"),

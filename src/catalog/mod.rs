@@ -111,5 +111,6 @@ pub fn load(name: &str) -> Result<Arc<Sequence>> {
         path.exists(),
         "`{name}` is neither a file nor a built-in sequence; `x87diff list` shows those"
     );
-    Ok(Arc::new(parse(name, &files::read_text(path, limits::SEQUENCE_BYTES)?)?))
+    let text = files::read_text(path, limits::SEQUENCE_BYTES)?;
+    Ok(Arc::new(parse(name, &text.replace("\r\n", "\n").replace('\r', "\n"))?))
 }

@@ -24,7 +24,7 @@ pub fn grade_captured(names: &Names, a: Answer<'_>, b: Answer<'_>) -> Option<Gra
     grade_outputs(names, a, b).or(words_differ.then_some(Grade::Status))
 }
 
-/// As [`grade_captured`], with the branches, for two runs of the interpreter.
+/// As `grade_captured`, with the branches, for two runs of the interpreter.
 #[inline(always)]
 pub fn grade(names: &Names, a: Answer<'_>, b: Answer<'_>) -> Option<Grade> {
     if a.ending.path != b.ending.path { Some(Grade::Stored) } else { grade_captured(names, a, b) }

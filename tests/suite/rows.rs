@@ -16,6 +16,7 @@ fn every_form_of_a_table_gives_the_same_rows() {
         "frame,raw_dt\r\n1,0.0125\r\n2,0.02\r\n",
         "\u{feff}Frame;Raw DT\r1;0,0125\r;\r2;2,0E-2\r",
         "Recorded times\n\nframe\traw_dt\n1\t0.0125\n\n2\t0x3CA3D70A\n\n",
+        "note,raw_dt\n\"two\n\nlines\",0.0125\n5\",0.02\n",
         "\"note\", \"RAW_DT\"\n\"a, b\", 0.0125\n,\"0.02\"\n",
         "{\"inputs\":{\"raw_dt\":0.0125}}\r\n\r\n{\"inputs\":{\"raw_dt\":\"0x3ca3d70a\"},\"control_word\":\"0x007f\"}",
     ];
@@ -38,6 +39,7 @@ fn a_bad_row_is_refused_with_its_line() {
         ("0.1\n0.2\n", ["rows:1:", "no header"]),
         ("frame,raw_dt\n1,0.1\n2,\n", ["rows:3:", "`raw_dt` is missing"]),
         ("raw_dt\n0.1\n\n-0.1\n", ["rows:4:", "outside its domain"]),
+        ("raw_dt,note\n0.1,\"open\n0.1,\n", ["rows:2:", "quote is not closed"]),
         ("raw_dt\ninf\n", ["rows:2:", "outside its domain"]),
         ("raw_dt\nsoon\n", ["rows:2:", "`soon` is not a valid f32"]),
         ("frame,raw_dt\n1,0,016\n", ["rows:2:", "decimal commas"]),

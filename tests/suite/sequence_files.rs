@@ -72,13 +72,13 @@ fn limits_are_stated() {
 }
 
 #[test]
-fn a_file_saved_on_windows_reads_the_same() {
+fn line_ends_and_encodings_make_no_difference() {
     let text = format!(
         "\u{feff}{}",
         file("FLD1\nFSTP [Y]", "outputs.y.type = 'F32'").replace('\n', "\r\n")
     );
     let utf16: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for contents in [text.as_bytes(), &utf16] {
+    for contents in [text.as_bytes(), &utf16, text.replace('\n', "").as_bytes()] {
         Folder::with("s.toml", contents)
             .ok("x87diff run s.toml")
             .says(&["0x3f800000", "all engines agree"]);

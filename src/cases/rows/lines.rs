@@ -35,6 +35,12 @@ impl<'a> Lines<'a> {
     /// Moves to the next line, and says whether there is one.
     pub fn advance(&mut self) -> Result<bool, String> {
         self.bytes.clear();
+        self.extend()
+    }
+
+    /// Adds the next line to this one, and says whether there is one.
+    pub fn extend(&mut self) -> Result<bool, String> {
+        let start = self.bytes.len();
         loop {
             let buffer = self.reader.fill_buf().map_err(|error| error.to_string())?;
             let skipped =
@@ -51,7 +57,7 @@ impl<'a> Lines<'a> {
                     limits::ROW_BYTES >> 20
                 ));
             }
-            if used == 0 && self.bytes.is_empty() {
+            if used == 0 && self.bytes.len() == start {
                 return Ok(false);
             }
             if used == 0 || end.is_some() {

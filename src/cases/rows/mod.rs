@@ -21,6 +21,8 @@ use crate::value::{Bits, parse_control_word};
 
 /// How many lines may stand above the first row: a title, notes, a header.
 const MOST_LEADING_LINES: usize = 100;
+/// Past this, a quoted cell is taken to lack its closing quote.
+const MOST_LINES_IN_ROW: usize = 100;
 
 /// What the command line says about the rows.
 #[derive(Clone, Debug, Default)]
@@ -145,12 +147,26 @@ impl<'a> Rows<'a> {
             .map_err(|cause| anyhow!("{}:{}: {cause}", self.name, self.lines.number().max(1)))
     }
 
+    /// Moves to the next line, joined with those that a quoted cell runs over.
+    fn advance(&mut self) -> Result<bool, String> {
+        let more = self.lines.advance()?;
+        let (Format::Table(table), true) = (&mut self.format, more) else { return Ok(more) };
+        let first = self.lines.number();
+        while table.is_cut_off(self.lines.text()) {
+            if self.lines.number() - first == MOST_LINES_IN_ROW || !self.lines.extend()? {
+                self.lines.blame(first);
+                break;
+            }
+        }
+        Ok(true)
+    }
+
     fn next_row(&mut self, row: &mut Row) -> Result<bool, String> {
         self.fields.inputs.fill(None);
         self.fields.outputs.fill(None);
         self.fields.control = None;
         let mut stray = None;
-        while self.lines.advance()? {
+        while self.advance()? {
             let (text, number) = (
                 self.lines.text().trim_matches([' ', '\0', '\u{1a}', '\u{feff}']),
                 self.lines.number(),

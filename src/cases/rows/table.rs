@@ -34,7 +34,7 @@ impl Splitter {
         let (result, _, _, last) =
             self.reader.read_record(b"\n", &mut self.bytes[written..], &mut self.ends[ended..]);
         if result != ReadRecordResult::Record {
-            return Err("a quote is not closed on this line".into());
+            return Err("a quote is not closed".into());
         }
         let (ends, bytes, aligned) =
             (&self.ends[..ended + last], &self.bytes, self.separator == b' ');
@@ -84,6 +84,11 @@ impl Table {
         });
         let best = readings.max_by_key(|table| table.columns.iter().flatten().count());
         best.filter(|table| table.columns.iter().any(Option::is_some))
+    }
+
+    /// Whether `line` ends inside a quoted cell.
+    pub fn is_cut_off(&mut self, line: &str) -> bool {
+        line.contains('"') && self.splitter.cells(line).is_err()
     }
 
     /// Reads a line, and says whether it is a row.

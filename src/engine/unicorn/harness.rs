@@ -176,7 +176,7 @@ impl Harness {
         (CELLS + CELLS_BYTES - TABLE) as usize / self.row_bytes
     }
 
-    /// Makes `cells` what the guest's memory at [`CELLS`] must hold to run `cases`. It is left 16
+    /// Makes `cells` what the guest's memory at `CELLS` must hold to run `cases`. It is left 16
     /// bytes longer than that, so that any value can be moved whole.
     pub fn write_cells<'a>(
         &self,

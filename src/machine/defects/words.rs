@@ -101,10 +101,10 @@ impl Defective {
                 return;
             }
             Instruction::Initialize | Instruction::ClearExceptions => return,
-            Instruction::Copy { to, .. } | Instruction::CopyUnchecked { to } => {
-                if self.fires(Rule::CopyLeavesTagEmpty, before.copies_to_empty) {
-                    self.fpu.set_empty(to + 8 - instruction.pops(), true);
-                }
+            Instruction::Copy { to, .. } | Instruction::CopyUnchecked { to }
+                if self.fires(Rule::CopyLeavesTagEmpty, before.copies_to_empty) =>
+            {
+                self.fpu.set_empty(to + 8 - instruction.pops(), true);
             }
             Instruction::Examine => {
                 kept = StatusWord::C1;
