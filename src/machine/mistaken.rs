@@ -249,7 +249,9 @@ impl Arithmetic for Mistaken {
         let (instruction, top) = (x87.instruction(), self.fpu.st(0));
         let operand = instruction.source().map(|source| self.operand(source, memory));
         match (instruction, operand) {
-            (Instruction::Load(source), Some(value)) if source != Source::Memory(Format::F64) => {
+            (Instruction::Load(source), Some(value))
+                if source != Source::Memory(Format::F64) || self.mistake.floats == Floats::F32 =>
+            {
                 self.fpu.push(value)
             }
             (Instruction::Arithmetic { operation, destination, pop, .. }, Some(source)) => {

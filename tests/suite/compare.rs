@@ -54,3 +54,14 @@ fn rows_are_counted_as_plain_arithmetic_says() {
         assert_eq!(alternative(&comparison, name)["differing"]["rows"], count, "{name}");
     }
 }
+
+#[test]
+fn f32_cannot_hold_an_f64_input() {
+    // The second is 2^24 + 1.
+    let comparison = Folder::with("x.csv", "x\n16777216\n16777217\n")
+        .ok("x87diff compare ftol-f64 --rows x.csv --json")
+        .json();
+    for (name, count) in [("f32", 1), ("f64", 0)] {
+        assert_eq!(alternative(&comparison, name)["differing"]["rows"], count, "{name}");
+    }
+}
