@@ -119,6 +119,13 @@ pub const NEEDLES: &[Needle] = &[
         },
     },
     Needle {
+        name: "the C library's sine of a large angle",
+        code: "fld [a]; fsin; RETURN",
+        ranges: &[[0.0, 1e6]],
+        constant: 0.0,
+        port: |v| (f64::from(v[0]).sin() as f32).to_bits(),
+    },
+    Needle {
         name: "a wrap that does not keep the full turn",
         code: "fld [a]; fadd [b]; fcom [k]; fnstsw ax; test ah, 0x41; jnz kept; fsub [k]; kept:; RETURN",
         ranges: &[[0.0, TAU], [0.0, PI]],

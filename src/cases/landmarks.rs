@@ -1,5 +1,7 @@
 //! The numbers near which arithmetic breaks.
 
+use std::sync::LazyLock;
+
 use pc24::{Constant, ControlWord, F80, Rounding};
 use rand::RngExt;
 
@@ -42,6 +44,24 @@ pub fn nearest_multiple(x: F80, unit: F80) -> F80 {
 
 pub fn quarter_turn() -> F80 {
     product(Constant::Pi.value(Rounding::Nearest), power_of_two(-1))
+}
+
+/// The f32 below 2^(`exponent` + 1) that is nearest to a multiple of pi/2, other than zero. Its
+/// sine or cosine shows first how many bits of pi an implementation has.
+pub fn hardest_angle(exponent: i32) -> F80 {
+    static HARDEST: LazyLock<[F80; 48]> = LazyLock::new(|| {
+        std::array::from_fn(|exponent| {
+            let (place, quarter) = (exponent as i32 - 23, quarter_turn().significand().into());
+            // The continued fraction of the last place over pi/2 gives its best multiples.
+            let (mut a, mut b): (u128, u128) = (quarter, (1 << (63 + place)) % quarter);
+            let (mut best, mut next) = (0, 1);
+            while next < 1 << 24 {
+                (best, next, a, b) = (next, a / b * next + best, b, a % b);
+            }
+            product(F80::from_i64(best as i64), power_of_two(place))
+        })
+    });
+    HARDEST[exponent.clamp(0, HARDEST.len() as i32 - 1) as usize]
 }
 
 pub fn border_exponent(rng: &mut Rng) -> i32 {

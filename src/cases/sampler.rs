@@ -8,7 +8,7 @@ use super::Rng;
 use super::landmarks::{
     awkward_significand, border_exponent, compose, exponent_of, nearest_multiple,
 };
-use super::landmarks::{power_of_two, product, quarter_turn};
+use super::landmarks::{hardest_angle, power_of_two, product, quarter_turn};
 use crate::sequence::Input;
 use crate::value::{Bits, Interval, Type};
 
@@ -123,7 +123,13 @@ impl Sampler {
             )),
             (6, _) => {
                 let scale = if self.input.range.is_some() { 0 } else { rng.random_range(-8..56) };
-                nearest_multiple(product(ordinary, power_of_two(scale)), quarter_turn())
+                let angle = product(ordinary, power_of_two(scale));
+                if rng.random_ratio(1, 4) {
+                    let hardest = hardest_angle(exponent_of(angle) - rng.random_range(0..8));
+                    signed(product(hardest, F80::from_i64(rng.random_range(1..8))))
+                } else {
+                    nearest_multiple(angle, quarter_turn())
+                }
             }
             (7, _) => nearest_multiple(ordinary, landmark),
             (8, _) => patterned(rng, exponent_of(ordinary)),

@@ -107,8 +107,13 @@ impl PortEngine {
         let failure = |cause, answered| Failure { cause, answered, stderr: stderr.clone() };
         for (answered, &index) in group.iter().enumerate() {
             let Some(line) = lines.next() else {
-                let too_few = || format!("printed {answered} lines for {} cases", group.len());
-                return Err(failure(trouble.unwrap_or_else(too_few), answered));
+                return Err(match trouble {
+                    Some(trouble) => failure(trouble, answered),
+                    // It may have skipped any of them.
+                    None => {
+                        failure(format!("printed {answered} lines for {} cases", group.len()), 0)
+                    }
+                });
             };
             let mut parsed = Ok(());
             results.record(index, |outputs| {
