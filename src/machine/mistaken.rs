@@ -85,7 +85,10 @@ impl Mistake {
         if self.early != EarlyStore::None {
             let mut part = String::from("a trig result stored early as f32");
             let _ = match self.early {
-                EarlyStore::AtStep(step) => write!(part, ", that of {}", sequence.locate(step)),
+                EarlyStore::AtStep(step) => {
+                    let line = sequence.program.listing[step].line.unwrap_or_default();
+                    write!(part, ", that of `{}` on line {line}", sequence.instruction_text(step))
+                }
                 _ => write!(part, ", every one of them"),
             };
             parts.push(part);

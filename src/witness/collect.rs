@@ -57,10 +57,10 @@ pub struct Collector {
 
 impl Collector {
     pub fn new(folder: &Path, lineup: &Lineup, keep: Keep) -> Self {
-        let (folder, lineup) = (folder.into(), lineup.clone());
+        let port = lineup.port.as_ref().map(|port| port.afresh().into());
         Self {
-            folder,
-            lineup,
+            folder: folder.into(),
+            lineup: Lineup { port, ..lineup.clone() },
             keep,
             seed: None,
             always_drop_code: false,

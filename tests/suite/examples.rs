@@ -50,7 +50,9 @@ fn the_tutorial_finds_its_fault_and_mends_it() {
     };
     let ([wrong, right], fuzz) =
         (blocks("python\n").try_into().unwrap(), "fuzz aim.toml --cases 20000 --seed 1");
-    run(wrong, fuzz).exits(1).says(&["0xb630015b", "stored early as f32, that of aim.toml:6"]);
+    run(wrong, fuzz)
+        .exits(1)
+        .says(&["0xb630015b", "stored early as f32, that of `fcos` on line 6"]);
     run(right, "replay findings").exits(0).says(&["fixed"]);
     run(right, fuzz).exits(0).says(&["nothing new"]);
 }

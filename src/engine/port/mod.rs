@@ -40,6 +40,11 @@ impl Port {
         Self { failure_outside: Some(OnceLock::new()), ..self }
     }
 
+    /// The same port, to be given every case whatever it has failed on.
+    pub fn afresh(&self) -> Self {
+        Self::new(&self.command, self.patience)
+    }
+
     pub fn command(&self) -> &str {
         &self.command
     }
