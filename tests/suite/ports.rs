@@ -62,10 +62,10 @@ fn a_hung_port_times_out_and_leaves_no_process() {
 fn a_finding_outside_the_ranges_outlives_a_crash_there() {
     // It is wrong on negative numbers, and from its second batch of them on it crashes on -1.
     let folder = with_identity();
-    let script = "cat > in
-        [ -e seen ] && [ $(wc -l < in) -gt 1 ] && grep -q 0xffffffff in && exit 1
-        grep -q 0xf in && touch seen
-        sed s/0xf/0x7/ in";
+    let script = "cat > $$
+        [ -e seen ] && [ $(wc -l < $$) -gt 1 ] && grep -q 0xffffffff $$ && exit 1
+        grep -q 0xf $$ && touch seen
+        sed s/0xf/0x7/ $$";
     folder.write("port", script);
     folder.sh(&fuzz("sh port")).exits(1).says(&["failed (exit status: 1)", "witness:"]);
 }
