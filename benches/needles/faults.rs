@@ -60,8 +60,8 @@ pub const NEEDLES: &[Needle] = &[
         name: "a product truncated from f64",
         code: "fld [a]; fmul [k]; call __ftol",
         ranges: &[[0.0, 0.1]],
-        constant: 30.0,
-        port: |v| (f64::from(v[0]) * 30.0) as u32,
+        constant: 1000.0,
+        port: |v| (f64::from(v[0]) * 1000.0) as u32,
     },
     Needle {
         name: "a squared distance against a squared limit",
@@ -121,9 +121,23 @@ pub const NEEDLES: &[Needle] = &[
     Needle {
         name: "the C library's sine of a large angle",
         code: "fld [a]; fsin; RETURN",
-        ranges: &[[0.0, 1e6]],
+        ranges: &[[0.0, 1e7]],
         constant: 0.0,
         port: |v| (f64::from(v[0]).sin() as f32).to_bits(),
+    },
+    Needle {
+        name: "a cosine held in f64, times a speed",
+        code: "fld [a]; fcos; fmul [b]; RETURN",
+        ranges: &[[0.1, 1.4], [1.0, 300.0]],
+        constant: 0.0,
+        port: |v| ((f64::from(v[0]).cos() * f64::from(v[1])) as f32).to_bits(),
+    },
+    Needle {
+        name: "at least for above, on a sum of integers",
+        code: "fld [a]; call __ftol; mov esi, eax; fld [b]; call __ftol; add esi, eax; xor eax, eax; cmp esi, 7654321; setg al",
+        ranges: &[[200.0, 6e6]; 2],
+        constant: 0.0,
+        port: |v| (v[0] as i32 + v[1] as i32 >= 7_654_321).into(),
     },
     Needle {
         name: "a wrap that does not keep the full turn",

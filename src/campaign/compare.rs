@@ -72,6 +72,7 @@ pub struct Example {
     pub inputs: IndexMap<String, Number>,
     /// Of the row, if it is one.
     pub line: Option<usize>,
+    pub in_range: bool,
     pub output: String,
     pub pc24: Number,
     pub other: Number,
@@ -256,8 +257,14 @@ impl Counter {
             let [pc24, other] = [&runner.expected, &runner.actual]
                 .map(|outputs| Number::new(variable.ty, outputs[output]));
             let inputs = Number::named(names.input_variables(), &case.inputs);
-            self.comparison.alternatives[index].example =
-                Some(Example { inputs, line, output: variable.name.clone(), pc24, other });
+            self.comparison.alternatives[index].example = Some(Example {
+                inputs,
+                line,
+                in_range: names.in_range(&case.inputs),
+                output: variable.name.clone(),
+                pc24,
+                other,
+            });
         }
         Ok(self.comparison)
     }

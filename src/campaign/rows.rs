@@ -13,7 +13,7 @@ use crate::cases::rows::{Row, Rows};
 use crate::engine::{Kind, Lineup, port};
 use crate::interrupt;
 use crate::machine::{Machine, describe_stop};
-use crate::sequence::Sequence;
+use crate::sequence::{Names, Sequence};
 use crate::value::Bits;
 use crate::verdict::{Cause, Panel, Tally};
 use crate::witness::{Collector, Number};
@@ -117,14 +117,26 @@ pub struct Agreement {
 pub struct Agreements {
     pub rows: u64,
     pub rows_without_outputs: u64,
+    /// The outputs that no row records. A misspelt heading shows here.
+    pub unrecorded: Vec<String>,
     pub engines: BTreeMap<Kind, Agreement>,
 }
 
 impl Agreements {
+    pub fn new(names: &Names) -> Self {
+        let unrecorded = names.output_variables().map(|output| output.name.clone()).collect();
+        Self { unrecorded, ..Self::default() }
+    }
+
     pub fn add(&mut self, lineup: &Lineup, panel: &mut Panel, chunk: &Chunk) {
         let sequence = panel.sequence().clone();
         let (names, width) = (&sequence.names, sequence.names.outputs.len());
         let kinds: Vec<_> = lineup.kinds(&sequence).filter(|&kind| lineup.includes(kind)).collect();
+        for (position, output) in names.output_variables().enumerate() {
+            if chunk.recorded.iter().skip(position).step_by(width).any(Option::is_some) {
+                self.unrecorded.retain(|name| *name != output.name);
+            }
+        }
         for index in 0..chunk.batch.len() {
             let recorded = &chunk.recorded[index * width..][..width];
             self.rows += 1;

@@ -183,6 +183,7 @@ impl Plan {
                 span.count,
                 &control_word,
                 engines,
+                self.lineup.port.as_ref().map(|port| port.fingerprint()),
             )),
             input: variable.name.clone(),
             first,
@@ -206,8 +207,7 @@ impl Plan {
     /// Where this shard stands, and the path of its receipt. A finished one starts again.
     pub fn resume(&self, collector: &Collector) -> (Sweep, PathBuf) {
         let blank = self.blank();
-        let port = self.lineup.port.as_ref().map(|port| port.command());
-        let path = Receipt::path(collector.folder(), "sweep", &(&blank.id, self.shard, port));
+        let path = Receipt::path(collector.folder(), "sweep", &(&blank.id, self.shard));
         let earlier = store::read::<Receipt>(&path)
             .ok()
             .filter(|receipt| !self.restart && receipt.provenance == Provenance::here(None));

@@ -7,7 +7,7 @@ use rand::RngExt;
 
 use super::guide::{Guide, Materials};
 use super::sampler::Sampler;
-use super::{Batch, Controls, OwnedCase, Rng, landmarks};
+use super::{Batch, Controls, OwnedCase, Rng, landmarks, ties};
 use crate::sequence::Sequence;
 
 /// Cases share a control word in runs of this many, which the CPU's branch predictor needs.
@@ -133,10 +133,10 @@ impl Generator {
 
     /// Appends at least one case: an edge that the guide has found, with its neighbours.
     fn guided(&mut self, rng: &mut Rng, batch: &mut Batch) {
+        self.realistic(rng);
+        ties::push_near_ties(&mut self.guide, rng, &self.samplers, &mut self.case, batch);
         if rng.random_ratio(1, 4) {
-            self.awkward(rng)
-        } else {
-            self.realistic(rng)
+            self.awkward(rng);
         }
         // A second and third goal, sought from the first one's edge, find compound needles.
         for _ in 0..[1, 1, 2, 3][rng.random_range(0..4)] {

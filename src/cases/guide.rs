@@ -7,6 +7,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use pc24::F80;
+use pc24::fpu::{Instruction, Operation};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
@@ -17,7 +18,7 @@ use super::probe::{Gauge, Probe};
 use super::sampler::Sampler;
 use super::{OwnedCase, Rng};
 use crate::machine::Machine;
-use crate::sequence::{Action, Sequence};
+use crate::sequence::{Action, Alu, Sequence};
 use crate::value::{Bits, Type};
 
 /// How many inputs are moved in turn in the attempt to straddle a goal.
@@ -43,6 +44,8 @@ pub struct Guide {
     probe: Probe,
     /// The instructions worth reading. Those that decide something are listed several times.
     gauges: Vec<(usize, Gauge)>,
+    /// The multiplications and divisions.
+    products: Vec<usize>,
     branches: bool,
 }
 
@@ -58,12 +61,22 @@ impl Guide {
         let weighted = gauged.flat_map(|entry| {
             std::iter::repeat_n(entry, if entry.1 == Gauge::Value { 1 } else { 4 })
         });
+        let steps = sequence.program.steps.iter().enumerate();
+        let compares = steps.filter(|(_, step)| matches!(step.action, Action::Alu(Alu::Cmp, ..)));
+        let products = sequence.program.x87().filter(|(_, x87)| {
+            use Operation::{Divide, DivideReversed, Multiply};
+            matches!(
+                x87,
+                Instruction::Arithmetic { operation: Multiply | Divide | DivideReversed, .. }
+            )
+        });
         let branches =
             sequence.program.steps.iter().any(|step| matches!(step.action, Action::Branch(..)));
         Self {
             machine: Machine::new(sequence),
             probe: Probe::default(),
-            gauges: weighted.collect(),
+            gauges: weighted.chain(compares.map(|(step, _)| (step, Gauge::Cmp))).collect(),
+            products: products.map(|(step, _)| step).collect(),
             branches,
         }
     }
@@ -98,17 +111,35 @@ impl Guide {
         None
     }
 
+    /// Picks the product that [`Self::unrounded`] reads, if the sequence has one.
+    pub fn watch_product(&mut self, rng: &mut Rng) -> bool {
+        self.probe.unrounded = true;
+        self.products.choose(rng).map(|&step| self.probe.step = step).is_some()
+    }
+
+    pub fn unrounded(&mut self, case: &OwnedCase) -> Option<F80> {
+        self.read(case).1.filter(|reading| reading.is_finite())
+    }
+
+    /// The case's path, and the reading of the watched instruction.
+    fn read(&mut self, case: &OwnedCase) -> (u32, Option<F80>) {
+        let step = self.probe.step;
+        let (ending, compared) = self.machine.run_watching(&mut self.probe, case.borrowed(), step);
+        (ending.path, self.probe.reading.or(compared.map(F80::from_i64)))
+    }
+
     fn choose_goal(&mut self, rng: &mut Rng, landmarks: &[F80], case: &OwnedCase) -> Option<Goal> {
         if self.branches && (self.gauges.is_empty() || rng.random_ratio(1, 6)) {
             return Some(Goal::Path);
         }
         let &(step, gauge) = self.gauges.choose(rng)?;
-        self.probe.step = step;
-        self.machine.run(&mut self.probe, case.borrowed(), &mut []);
-        let now = self.probe.reading.filter(|reading| reading.is_finite())?;
+        (self.probe.step, self.probe.unrounded) = (step, false);
+        let now = self.read(case).1.filter(|reading| reading.is_finite())?;
         let signed = |x: F80| x.with_sign(now.is_negative());
         Some(Goal::Threshold(match (gauge, rng.random_range(0..12)) {
-            (Gauge::Comparison, _) | (Gauge::Value, 0 | 1) | (Gauge::Integer, 0..3) => F80::ZERO,
+            (Gauge::Comparison | Gauge::Cmp, _)
+            | (Gauge::Value, 0 | 1)
+            | (Gauge::Integer, 0..3) => F80::ZERO,
             // Where the present result ends is a tie of its rounding.
             (Gauge::Value, 2..5) | (Gauge::Integer, 3..7) => now,
             (Gauge::Integer, 7..10) => {
@@ -132,9 +163,9 @@ impl Guide {
 
     /// The case's side, and how many 80-bit values lie between it and the goal.
     fn observe(&mut self, goal: Goal, case: &OwnedCase) -> (Side, u128) {
-        let ending = self.machine.run(&mut self.probe, case.borrowed(), &mut []);
-        match (goal, self.probe.reading) {
-            (Goal::Path, _) => (Side::Path(ending.path), Bits::MAX),
+        let (path, reading) = self.read(case);
+        match (goal, reading) {
+            (Goal::Path, _) => (Side::Path(path), Bits::MAX),
             (Goal::Threshold(threshold), Some(reading)) => {
                 let [at, wanted] = [reading, threshold].map(|x| Type::F80.ordinal(x.to_bits()));
                 let side = reading.compare_quiet(threshold).value;

@@ -9,6 +9,7 @@ mod probe;
 pub mod rows;
 mod sampler;
 pub mod targets;
+mod ties;
 
 pub use self::batch::{Batch, Case, OwnedCase};
 pub use self::controls::Controls;

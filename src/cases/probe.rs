@@ -15,6 +15,8 @@ pub enum Gauge {
     Comparison,
     /// The integer that it stores.
     Integer,
+    /// The difference of what an integer `cmp` compares.
+    Cmp,
 }
 
 impl Gauge {
@@ -39,6 +41,8 @@ pub struct Probe {
     pub step: usize,
     /// From the first time that it ran in the last case.
     pub reading: Option<F80>,
+    /// Read arithmetic at 64 bits, whatever the precision is.
+    pub unrounded: bool,
 }
 
 impl Probe {
@@ -46,6 +50,14 @@ impl Probe {
     fn read(&mut self, instruction: Instruction, memory: &mut [u8], eflags: &mut Eflags) -> F80 {
         let top = self.fpu.st(0);
         let source = instruction.source().map(|source| self.fpu.source(source, memory));
+        let unrounded = match (instruction, source) {
+            (Instruction::Arithmetic { operation, destination, .. }, Some(source))
+                if self.unrounded =>
+            {
+                Some(operation.apply(self.fpu.st(destination), source, ControlWord::PC64).value)
+            }
+            _ => None,
+        };
         self.fpu.execute(instruction, memory, eflags);
         match (instruction, source) {
             (Instruction::Compare { .. }, Some(source)) => top.sub(source, ControlWord::PC64).value,
@@ -56,7 +68,7 @@ impl Probe {
             }
             (Instruction::Store { .. }, _) => top,
             (Instruction::Arithmetic { destination, .. }, _) => {
-                self.fpu.st(destination + 8 - instruction.pops())
+                unrounded.unwrap_or(self.fpu.st(destination + 8 - instruction.pops()))
             }
             _ => self.fpu.st(0),
         }

@@ -93,9 +93,10 @@ fn print_comparison(out: Out<'_>, name: &str, comparison: &Comparison) -> Result
         .filter_map(|found| Some((found.arithmetic, found.example.as_ref()?)))
     {
         let line = example.line.map(|line| format!(" at line {line}")).unwrap_or_default();
+        let place = if example.in_range { "" } else { ", outside the declared ranges" };
         writeln!(
             out,
-            "\nsmallest example for {arithmetic}{line}: {}",
+            "\nsmallest example for {arithmetic}{line}{place}: {}",
             print::inputs(&example.inputs)
         )?;
         writeln!(

@@ -96,7 +96,8 @@ pub fn run(arguments: &Arguments, shared: &Shared, out: Out<'_>) -> Result<Exit>
             print::new_findings(out, if shared.json { &[] } else { &collector.findings })
                 .and(Err(error))
         })?;
-        if run.cases > 0 && run.unfinished == run.cases && !run.found_new() {
+        ensure!(run.cases > 0, interrupt::Interrupted);
+        if run.unfinished == run.cases && !run.found_new() {
             bail!(
                 "none of {} cases finished, the first {}",
                 run.cases,

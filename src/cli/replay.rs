@@ -11,7 +11,7 @@ use crate::cases::rows::{Rows, Supplied};
 use crate::catalog;
 use crate::engine::Kind;
 use crate::provenance::Cpu;
-use crate::report::{evidence, grouped};
+use crate::report::{counted, evidence, grouped};
 use crate::value::{excerpt, printable};
 use crate::witness::replay::{Replay, Status, replay};
 use crate::witness::{Collector, Keep, Witness, store};
@@ -64,8 +64,18 @@ fn of_witnesses(arguments: &Arguments, shared: &Shared, out: Out<'_>) -> Result<
         .collect::<Result<Vec<_>>>()?
         .concat();
     let (mut failed, mut records) = (0, Vec::new());
+    let mut ported = None;
     for path in &contents.witnesses {
         let witness: Witness = store::read(path)?;
+        if lineup.port.is_some() && witness.observation.engines.contains_key(&Kind::Port) {
+            let name = excerpt(&witness.observation.sequence.name);
+            let first = ported.get_or_insert(name.clone());
+            ensure!(
+                *first == name,
+                "a port answers for one sequence, and these witnesses are of `{first}` and `{name}`; \
+                 name one's files, or keep each port's findings apart with --out"
+            );
+        }
         let replayed = replay(&witness, &lineup).with_context(|| path.display().to_string())?;
         failed += usize::from(replayed.status.fails());
         if shared.json {
@@ -92,7 +102,11 @@ fn of_witnesses(arguments: &Arguments, shared: &Shared, out: Out<'_>) -> Result<
         )?;
     } else {
         problems.iter().try_for_each(|problem| writeln!(out, "{}", printable(problem)))?;
-        writeln!(out, "{} witnesses replayed, {failed} failed", contents.witnesses.len())?;
+        writeln!(
+            out,
+            "{} replayed, {failed} failed",
+            counted(contents.witnesses.len() as u64, "witness")
+        )?;
     }
     Ok(if failed == 0 && problems.is_empty() { Exit::Clean } else { Exit::Found })
 }
@@ -159,7 +173,7 @@ fn of_rows(name: &str, arguments: &Arguments, shared: &Shared, out: Out<'_>) -> 
         (Collector::new(&shared.folder(), &lineup, Keep::New), false, Vec::new());
     for path in files {
         let (mut rows, mut agreements) =
-            (Rows::open(path, &sequence.names, &supplied)?, Agreements::default());
+            (Rows::open(path, &sequence.names, &supplied)?, Agreements::new(&sequence.names));
         let tally =
             rows::run(&sequence, &lineup, &mut rows, &carries, &mut collector, |panel, chunk| {
                 agreements.add(&lineup, panel, chunk);
@@ -181,7 +195,10 @@ fn of_rows(name: &str, arguments: &Arguments, shared: &Shared, out: Out<'_>) -> 
 }
 
 fn print_agreements(out: Out<'_>, file: &str, agreements: &Agreements) -> Result<()> {
-    writeln!(out, "{file}: {} rows", grouped(agreements.rows))?;
+    writeln!(out, "{file}: {}", counted(agreements.rows, "row"))?;
+    if !agreements.unrecorded.is_empty() && agreements.rows_without_outputs < agreements.rows {
+        writeln!(out, "  no row records, so nothing checks: {}", agreements.unrecorded.join(", "))?;
+    }
     if agreements.rows_without_outputs > 0 {
         writeln!(
             out,

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::arguments::Shared;
 use super::{Exit, Out, print};
 use crate::files;
-use crate::report::{self, Findings, grouped, merge};
+use crate::report::{self, Findings, counted, grouped, merge};
 use crate::value::excerpt;
 
 #[derive(clap::Args)]
@@ -56,18 +56,18 @@ pub fn run(arguments: &Arguments, shared: &Shared, out: Out<'_>) -> Result<Exit>
         let record = json!({ "page": path.to_string_lossy(), "totals": totals, "witnesses": findings.witnesses.len(), "new_witnesses": new_witnesses, "sweeps": sweeps.collect::<Vec<_>>() });
         return print::json(out, &record).map(|()| Exit::Clean);
     }
-    let (cases, new) = (grouped(totals.cases), grouped(totals.new_divergences()));
-    writeln!(
-        out,
-        "{cases} cases, {new} new divergences; {} witnesses, {new_witnesses} of them new",
-        findings.witnesses.len()
-    )?;
+    let [cases, new, witnesses] = [
+        counted(totals.cases, "case"),
+        counted(totals.new_divergences(), "new divergence"),
+        counted(findings.witnesses.len() as u64, "witness"),
+    ];
+    writeln!(out, "{cases}, {new}; {witnesses}, {new_witnesses} of them new")?;
     for merged in &sweeps {
-        let [done, values, stored] =
-            [merged.sweep.run.cases, merged.sweep.values, merged.sweep.stored].map(grouped);
+        let [done, values] = [merged.sweep.run.cases, merged.sweep.values].map(grouped);
+        let stored = counted(merged.sweep.stored, "stored divergence");
         writeln!(
             out,
-            "sweep of {}: {done} of {values} values, {stored} stored divergences",
+            "sweep of {}: {done} of {values} values, {stored}",
             excerpt(&merged.subject)
         )?;
         merged.gaps.iter().try_for_each(|gap| writeln!(out, "  incomplete: {gap}"))?;

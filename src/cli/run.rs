@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use indexmap::IndexMap;
+use pc24::Flags;
 use serde_json::json;
 
 use super::arguments::{PortOptions, Shared, assignments, complete};
@@ -133,8 +134,15 @@ fn run_case(
             )?;
         }
         paths.iter().try_for_each(|path| writeln!(out, "witness: {path}"))?;
-        if divergences.is_empty() && observation.engines.len() > 1 {
+        let ending = panel.model(0).ending;
+        if divergences.is_empty() && observation.engines.len() > 1 && ending.finished() {
             writeln!(out, "all engines agree")?;
+        }
+        if ending.status.contains(Flags::STACK_FAULT.into()) {
+            writeln!(
+                out,
+                "note: the x87 stack overflowed or underflowed. If the code expects a value there, declare an input with `at = \"st0\"`"
+            )?;
         }
     }
     let found = divergences.iter().any(|divergence| divergence.is_new());

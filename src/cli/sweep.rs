@@ -6,7 +6,7 @@ use super::{Exit, Out, print};
 use crate::campaign::Coverage;
 use crate::campaign::sweep::{Listed, Plan, Shard, Sweep, choose_input};
 use crate::cases::OwnedCase;
-use crate::report::grouped;
+use crate::report::{counted, grouped};
 use crate::witness::{Collector, Keep};
 use crate::{catalog, interrupt, note};
 
@@ -58,9 +58,14 @@ pub fn run(arguments: &Arguments, shared: &Shared, out: Out<'_>) -> Result<Exit>
     let (name, total) = (&plan.sequence.name, start.shard_values);
     if start.run.cases > 0 {
         note!(
-            "resuming after {} of {} values; --restart starts again",
+            "resuming after {} of {} values; --restart starts again{}",
             grouped(start.run.cases),
-            grouped(total)
+            grouped(total),
+            if plan.lineup.port.is_some() {
+                ", as it must if the port's libraries changed"
+            } else {
+                ""
+            }
         );
     }
     let mut progress = Progress::new(name, start.run.cases);
@@ -100,11 +105,11 @@ fn list(out: Out<'_>, sweep: &Sweep) -> Result<()> {
     let Shard { index, of } = sweep.shard;
     writeln!(
         out,
-        "{} from {} to {}, shard {index}/{of}: {} stored divergences",
+        "{} from {} to {}, shard {index}/{of}: {}",
         sweep.input,
         sweep.first,
         sweep.last,
-        grouped(sweep.stored)
+        counted(sweep.stored, "stored divergence")
     )?;
     let row = |Listed { input, divergence, model, other }: &Listed| {
         let mut cells = vec![format!("{}={input}", sweep.input), divergence.label()];

@@ -6,7 +6,7 @@ use pc24::fpu::Eflags;
 
 use super::{Stop, alu};
 use crate::sequence::layout::{MemoryMap, STACK_TOP};
-use crate::sequence::{Action, Address, Alu, Operand, Width};
+use crate::sequence::{Action, Address, Alu, Operand, Step, Width};
 
 pub const EAX: usize = 0;
 pub const ECX: usize = 1;
@@ -181,6 +181,14 @@ impl Core {
         self.registers[ESP] = self.registers[EBP];
         self.registers[EBP] = self.pop(map, 4)?;
         Ok(())
+    }
+
+    /// If `step` is a `cmp`, its first operand less its second.
+    #[cold]
+    pub fn compared(&mut self, map: &MemoryMap, step: &Step) -> Option<i64> {
+        let Action::Alu(Alu::Cmp, a, b) = step.action else { return None };
+        let mut value = |operand| self.read(map, operand, step.width).ok();
+        Some(i64::from(step.width.signed(value(a)?)) - i64::from(step.width.signed(value(b)?)))
     }
 
     /// Runs one of the rarer integer actions.

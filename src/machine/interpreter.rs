@@ -113,13 +113,29 @@ impl Machine {
         case: Case<'_>,
         outputs: &mut [Bits],
     ) -> Ending {
-        self.run_observed(arithmetic, case, outputs, |_, _, _, _| {})
+        self.run_observed(arithmetic, case, outputs, |_, _, _, _, _| {})
+    }
+
+    /// Runs a case. If `watched` is an integer `cmp`, also gives the first difference that it took.
+    pub fn run_watching(
+        &mut self,
+        arithmetic: &mut impl Arithmetic,
+        case: Case<'_>,
+        watched: usize,
+    ) -> (Ending, Option<i64>) {
+        let mut difference = None;
+        let ending = self.run_observed(arithmetic, case, &mut [], |program, step, _, core, _| {
+            if step == watched && difference.is_none() {
+                difference = core.compared(&program.memory, &program.steps[step]);
+            }
+        });
+        (ending, difference)
     }
 
     /// It is not generic, since each copy of the interpreter is large.
     pub fn trace(&mut self, mut arithmetic: &mut dyn Arithmetic, case: Case<'_>) -> Trace {
         let mut trace = Vec::new();
-        self.run_observed(&mut arithmetic, case, &mut [], |step, arithmetic, core, operand| {
+        self.run_observed(&mut arithmetic, case, &mut [], |_, step, arithmetic, core, operand| {
             trace.push(Moment {
                 step,
                 fpu: arithmetic.snapshot(),
@@ -137,7 +153,7 @@ impl Machine {
         arithmetic: &mut A,
         case: Case<'_>,
         outputs: &mut [Bits],
-        observe: impl FnMut(usize, &mut A, &Core, Range<usize>),
+        observe: impl FnMut(&Program, usize, &mut A, &mut Core, Range<usize>),
     ) -> Ending {
         let changed = self.core.lowest_written..self.template.len() - SLACK;
         self.core.image[changed.clone()].copy_from_slice(&self.template[changed]);
@@ -181,7 +197,7 @@ impl Flow<'_> {
         sequence: &Sequence,
         core: &mut Core,
         arithmetic: &mut A,
-        mut observe: impl FnMut(usize, &mut A, &Core, Range<usize>),
+        mut observe: impl FnMut(&Program, usize, &mut A, &mut Core, Range<usize>),
     ) -> Result<(), Stop> {
         let program = &sequence.program;
         let (map, steps) = (&program.memory, &program.steps[..]);
@@ -221,7 +237,7 @@ impl Flow<'_> {
                 };
             }
             dispatch!(LoadF32 StoreF32 StorePopF32 StorePopF80 StorePopI64 AddF32 SubtractF32 MultiplyF32 ComparePopF32 LoadControl StoreControl OtherX87);
-            observe(self.step, arithmetic, core, operand);
+            observe(program, self.step, arithmetic, core, operand);
             self.step = next;
         }
         Err(Stop::StepLimit)

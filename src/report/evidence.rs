@@ -97,6 +97,10 @@ pub fn write(findings: &Findings, topic: &str, parent: &Path) -> Result<PathBuf>
         topic.starts_with(|c: char| c.is_ascii_alphanumeric()) && topic.chars().all(plain),
         "a topic is made of letters, digits, `-` and `_`"
     );
+    ensure!(
+        findings.witnesses.len() + findings.receipts.len() > 0,
+        "those folders hold no witness and no receipt"
+    );
     let date = humantime::format_rfc3339(SystemTime::now()).to_string()[..10].to_owned();
     let names = (1..).map(|number| {
         if number == 1 { format!("{topic}-{date}") } else { format!("{topic}{number}-{date}") }

@@ -10,13 +10,14 @@ mod witness;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 pub use self::map::map;
 pub use self::page::page;
 pub use self::shards::{Merged, merge};
 pub use self::witness::witness_section;
 use crate::campaign::{Receipt, Run};
+use crate::value::printable;
 use crate::witness::{Witness, store};
 
 /// All that some folders hold. What is there twice counts once.
@@ -40,6 +41,12 @@ impl Findings {
             .map(|path| store::read(path))
             .collect::<Result<Vec<Receipt>>>()?;
         for path in &contents.results {
+            let problems = evidence::check(path)?;
+            ensure!(
+                problems.is_empty(),
+                "the evidence is damaged:\n{}",
+                printable(&problems.join("\n"))
+            );
             receipts.extend(store::read::<evidence::Results>(path)?.receipts);
         }
         let distinct: BTreeMap<_, _> = receipts
@@ -61,6 +68,16 @@ impl Findings {
 /// `1234567` as `1,234,567`.
 pub fn grouped(count: u64) -> String {
     indicatif::HumanCount(count).to_string()
+}
+
+/// `1 row`, `2 witnesses`.
+pub fn counted(count: u64, noun: &str) -> String {
+    let ending = match count {
+        1 => "",
+        _ if noun.ends_with('s') => "es",
+        _ => "s",
+    };
+    format!("{} {noun}{ending}", grouped(count))
 }
 
 /// `part` of `whole` as a percentage that shows small shares, or `never`.

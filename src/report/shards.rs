@@ -22,8 +22,9 @@ pub fn merge(receipts: &[Receipt]) -> Vec<Merged> {
             .or_default()
             .entry(shard.shard.index)
             .or_insert(shard);
-        // A shard that was run twice counts once.
-        if shard.run.cases > kept.run.cases {
+        // A shard that was run twice counts once, and what either run found is not lost.
+        let worth = |shard: &Sweep| (shard.run.new_divergences(), shard.stored, shard.run.cases);
+        if worth(shard) > worth(kept) {
             *kept = shard;
         }
     }

@@ -95,7 +95,7 @@ pub(super) fn read(text: &str) -> Result<File, Flaw> {
     }
     let mut declarer = Declarer {
         source,
-        framed: asm::opens_frame(&statements),
+        frame: asm::Frame::of(&statements),
         names: Names::default(),
         taken: HashSet::new(),
         placed: 0,
@@ -169,8 +169,7 @@ impl Source<'_> {
 
 struct Declarer<'a> {
     source: Source<'a>,
-    /// The code starts with `push ebp; mov ebp, esp`.
-    framed: bool,
+    frame: asm::Frame,
     names: Names,
     taken: HashSet<String>,
     placed: usize,
@@ -236,7 +235,7 @@ impl Declarer<'_> {
         })?;
         let place =
             declared.at.as_deref().map(Place::parse).transpose()?.map(|place| match place {
-                Place::Relative(Register::EBP, offset) if self.framed => {
+                Place::Relative(Register::EBP, offset) if self.frame.has_pointer => {
                     Place::Relative(Register::ESP, offset - 4)
                 }
                 _ => place,
@@ -255,6 +254,9 @@ impl Declarer<'_> {
         if self.taken.len() > limits::NAMES {
             return Err(format!("the sequence has more than the limit of {} names", limits::NAMES));
         }
+        // Other instructions may reach a stack variable by its address.
+        let on_stack = self.frame.offset(&name.to_ascii_lowercase());
+        let place = place.or(on_stack.map(|offset| Place::Relative(Register::ESP, offset)));
         let address = match place {
             Some(Place::Absolute(address)) => address,
             Some(Place::Relative(base, offset)) => {

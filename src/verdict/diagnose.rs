@@ -15,14 +15,14 @@ use crate::sequence::Sequence;
 use crate::value::Bits;
 
 /// How many generated cases a mistake must match, besides the finding itself.
-const EVIDENCE: usize = 4096;
+const EVIDENCE: usize = 16_384;
 
 /// The parts of the simplest known mistake that matches the port on `finding` and on fresh cases
 /// in the ranges.
 pub fn diagnose(panel: &mut Panel, finding: Case<'_>) -> Result<Option<Vec<String>>> {
     let sequence = panel.sequence().clone();
     let mut batch = Batch::of(finding);
-    Generator::new(&sequence, Controls::Fixed(finding.control), true).fill(
+    Generator::new(&sequence, Controls::Fixed(finding.control), true).fill_edges(
         &mut cases::stream(0, 0),
         EVIDENCE,
         &mut batch,

@@ -1,5 +1,7 @@
 //! Code as disassemblers print it.
 
+use x87diff::sequence::Sequence;
+
 use crate::support::{agreed_outputs, bits, file, own_bytes, parse, pc24};
 
 fn assemble(code: &str) -> String {
@@ -92,11 +94,20 @@ const LISTINGS: [&str; 4] = [
 .text:0040101E                 retn
 .text:0040101E sub_401000      endp",
     "
+                             **************************************************************
+                             *                          FUNCTION                          *
+                             **************************************************************
+                             float10 __cdecl FUN_00401000(float param_1)
+             float10           ST0:10         <RETURN>
+             float             Stack[0x4]:4   param_1                                 XREF[2]:     00401003(R),
+                                                                                                   00401022(R)
+                             FUN_00401000                                    XREF[2]:     FUN_00402000:0040201c(c),
+                                                                                          FUN_00403000:0040301c(c)
         00401000 55              PUSH       EBP
         00401001 8b ec           MOV        EBP,ESP
-        00401003 d9 45 08        FLD        float ptr [EBP + 0x8]
+        00401003 d9 45 08        FLD        float ptr [EBP + param_1]
         00401006 dc c0           FADD       ST0,ST0
-        00401008 d8 15 20        FCOM       float ptr [DAT_0046f220]
+        00401008 d8 15 20        FCOM       float ptr [FLOAT_0046f220]                       = 5.0
                  f2 46 00
         0040100e df e0           FNSTSW     AX
         00401010 f6 c4 01        TEST       AH,0x1
@@ -108,6 +119,8 @@ const LISTINGS: [&str; 4] = [
         0040101d 5d              POP        EBP
         0040101e c3              RET",
     "
+00401000    long double sub_401000(float arg1)
+
 00401000  55                 push    ebp {__saved_ebp}
 00401001  8bec               mov     ebp, esp {__saved_ebp}
 00401003  d94508             fld     st0, dword [ebp+0x8 {arg1}]
@@ -123,6 +136,10 @@ const LISTINGS: [&str; 4] = [
 0040101d  5d                 pop     ebp {__saved_ebp}
 0040101e  c3                 retn     {__return_addr}",
     "
+game.exe:     file format pei-i386
+
+Disassembly of section .text:
+
 00401000 <clamp>:
   401000:\t55                   \tpush   ebp
   401001:\t8b ec                \tmov    ebp,esp
@@ -173,4 +190,40 @@ fn names_can_be_placed_in_registers_and_behind_them() {
         agreed_outputs(&sequence, pc24(&[bits(1.0), bits(4.0), 7, bits(0.5)])),
         [bits(1.5), 21]
     );
+}
+
+#[test]
+fn a_helper_is_called_as_each_disassembler_lists_it() {
+    for call in [
+        "00401005 e8 f6 0f 00 00  CALL       __ftol              longlong __ftol(void)",
+        "401005:\te8 f6 0f 00 00\tcall   461054 <__ftol>",
+        "0 <f>:\n f:\te8 f6 0f 00 00\tcall   461054 <_ftol>",
+    ] {
+        let sequence =
+            parse(&file(&format!("fldpi\n{call}"), "outputs.n = { type = 'i32', at = 'eax' }"));
+        assert_eq!(agreed_outputs(&sequence, pc24(&[])), [3], "{call}");
+    }
+}
+
+#[test]
+fn a_declared_stack_variable_keeps_its_address() {
+    for (name, read) in [("local_4", "[ESP + local_4]"), ("var_4", "[esp+8+var_4]")] {
+        let code = format!(
+            "sub esp, 8\nfld1\nfchs\nfistp qword ptr [esp]\nmov edx, {read}\nadd esp, 8\nret"
+        );
+        let tables =
+            format!("locals.{name}.type = 'i32'\noutputs.high = {{ type = 'i32', at = 'edx' }}");
+        assert_eq!(
+            agreed_outputs(&parse(&file(&code, &tables)), pc24(&[])),
+            [0xffff_ffff],
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_misspelt_instruction_is_no_heading() {
+    for line in ["fdd st(1)", "fdd st, st(1)", "flds 4(%esp)", "00401000 d8 c1 FDD ST0,ST1"] {
+        assert!(Sequence::parse("test.toml", &file(line, "")).is_err(), "{line}");
+    }
 }

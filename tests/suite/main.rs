@@ -8,6 +8,7 @@ mod examples;
 mod export;
 mod failures;
 mod listings;
+mod needles;
 mod ports;
 mod rows;
 mod sequence_files;

@@ -90,6 +90,22 @@ fn a_finding_shrinks_within_its_range_and_replays_only_with_a_named_port() {
 }
 
 #[test]
+fn a_run_that_is_stopped_before_any_answer_does_not_pass() {
+    let command = fuzz("touch started; sleep 1000");
+    with_identity()
+        .sh(&format!("{command} & until test -e started; do sleep 0.1; done; kill $!; wait $!"))
+        .exits(130);
+}
+
+#[test]
+fn a_port_is_not_given_witnesses_of_two_sequences() {
+    let folder = with_identity();
+    let run = |name| format!("x87diff run {name} x=1 --port 'echo 0x7';");
+    folder.sh(&format!("cp same.toml other.toml; {} {}", run("same.toml"), run("other.toml")));
+    folder.refuses("x87diff replay findings --port cat", &["`same.toml`", "`other.toml`"]);
+}
+
+#[test]
 fn a_sweep_counts_each_wrong_answer() {
     let command = "x87diff sweep same.toml --range x=0..255 --port 'sed s/f$/0/' --json";
     assert_eq!(with_identity().sh(command).exits(1).json()["stored"], 16);

@@ -86,3 +86,10 @@ fn replay_names_the_first_row_and_the_first_phase_that_differ() {
         .exits(1)
         .says(&["1 agree, 2 disagree", "rows:3 (row 2), in output `dt_ms_i32`"]);
 }
+
+#[test]
+fn replay_names_the_outputs_that_it_could_not_check() {
+    Folder::with("r.csv", "x,result,hihg\n1.5,1,7\n")
+        .ok("x87diff replay r.csv --sequence ftol")
+        .says(&["1 row\n", "nothing checks: high"]);
+}

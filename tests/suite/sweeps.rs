@@ -67,3 +67,14 @@ fn a_sweep_that_cannot_be_done_is_refused() {
     folder.refuses("x87diff sweep ftol-f64", &["limit of 2^32 values"]);
     folder.refuses("x87diff sweep ftol --shard 0/2", &["from 1 to N"]);
 }
+
+#[test]
+fn shards_of_different_ports_do_not_merge() {
+    let folder =
+        Folder::with("s.toml", file("nop", "inputs.x.type = 'u16'\noutputs.x.type = 'u16'"));
+    for (shard, script) in [("1/2", "cat"), ("2/2", "cat -")] {
+        folder.write("port", script);
+        folder.ok(&format!("x87diff sweep s.toml --range x=0..9 --shard {shard} --port 'sh port'"));
+    }
+    folder.ok("x87diff report findings").says(&["1/2 is missing", "2/2 is missing"]);
+}

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use arbitrary::{Arbitrary, Unstructured};
+use rand::RngExt;
 use strum::VariantArray;
 
 use super::Target;
@@ -27,8 +28,14 @@ pub struct Trial {
 
 impl Trial {
     pub fn decode(target: Target, bytes: &mut Unstructured<'_>) -> arbitrary::Result<Self> {
-        let sequence = target.sequence(bytes)?;
-        let seed = bytes.arbitrary()?;
+        // libFuzzer's inputs stay a few bytes long for minutes, and zeros would give dull programs.
+        let written = bytes.peek_bytes(bytes.len()).unwrap_or_default();
+        let padding: [u8; 512] = stream(Unstructured::new(written).arbitrary()?, 0).random();
+        let padded = [written, &padding].concat();
+        let mut choices = Unstructured::new(&padded);
+        let (sequence, seed) = (target.sequence(&mut choices)?, choices.arbitrary()?);
+        bytes.bytes(written.len().min(padded.len() - choices.len()))?;
+
         let mut spelled = Batch::default();
         while !bytes.is_empty() && spelled.len() < MOST_SPELLED {
             let control = target.controls().draw(&mut stream(bytes.arbitrary::<u8>()?.into(), 0));

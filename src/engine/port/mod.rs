@@ -3,11 +3,13 @@
 mod process;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use pc24::ControlWord;
+use sha2::{Digest, Sha256};
 
 use self::process::Exchange;
 use super::{Engine, Results};
@@ -45,8 +47,13 @@ impl Port {
         Self::new(&self.command, self.patience)
     }
 
-    pub fn command(&self) -> &str {
-        &self.command
+    /// A hash of the command and of the files that it names, which tells a rebuilt port from the old one.
+    pub fn fingerprint(&self) -> String {
+        let words = self.command.split_whitespace().map(|word| word.trim_matches(['"', '\'']));
+        let files = words.filter(|word| Path::new(word).is_file()).flat_map(std::fs::read);
+        hex::encode(
+            files.fold(Sha256::new_with_prefix(&self.command), Sha256::chain_update).finalize(),
+        )
     }
 
     pub fn failure_outside_ranges(&self) -> Option<&str> {

@@ -103,7 +103,7 @@ impl Transfer<'_> {
             let answered = drain(&mut stdout, &mut self.stdout);
             drain(&mut stderr, &mut self.stderr);
             self.stderr.drain(..self.stderr.len().saturating_sub(STDERR_KEPT));
-            if fed + answered > 0 {
+            if fed > 0 || self.stdout[self.stdout.len() - answered..].contains(&b'\n') {
                 progressed = Instant::now();
             }
             match exit {

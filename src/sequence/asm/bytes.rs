@@ -1,6 +1,6 @@
 //! The `bytes` key: machine code in the usual hex spellings.
 
-use super::line::without_comment;
+use super::notes::without_comment;
 use super::{Body, Statement};
 use crate::sequence::Flaw;
 use crate::value::excerpt;

@@ -95,7 +95,7 @@ pub fn encode(mnemonic: &str, operands: &[Operand], ip: u32) -> Result<Vec<u8>, 
                 })
             {
                 return Err(
-                    "the size of the memory operand is unclear; write `dword ptr` or the like"
+                    "the size of the memory operand is unclear; write `dword ptr` or the like, or declare its name"
                         .into(),
                 );
             }

@@ -1,6 +1,6 @@
-//! Lines of a listing: comments, address and byte columns, labels and directives.
+//! Lines of a listing: address and byte columns, labels and directives.
 
-use super::{Body, Statement, encode, token};
+use super::{Body, Statement, encode, notes, token};
 use crate::sequence::Flaw;
 use crate::value::excerpt;
 
@@ -13,52 +13,20 @@ pub fn read_code(code: &str, first_line: usize) -> Result<Vec<Statement>, Flaw> 
     Ok(statements)
 }
 
-/// Whether the code starts with `push ebp; mov ebp, esp`.
-pub fn opens_frame(statements: &[Statement]) -> bool {
-    let (mut lines, mut bytes) = (Vec::new(), Vec::<u8>::new());
-    for statement in statements.iter().take(200) {
-        match &statement.body {
-            Body::Instruction { mnemonic, operands, .. } => {
-                lines.push(format!("{mnemonic} {}", operands.join(",")))
-            }
-            Body::Bytes(more) if lines.is_empty() => bytes.extend(more),
-            _ => {}
-        }
-    }
-    // Compilers schedule x87 instructions between the two, and pad for hot patching before them.
-    lines.retain(|line| !line.starts_with('f') && line != "mov edi,edi");
-    lines.starts_with(&["push ebp".into(), "mov ebp,esp".into()])
-        || matches!(bytes[..], [0x55, 0x8b, 0xec, ..] | [0x55, 0x89, 0xe5, ..])
-}
-
-pub fn without_comment(text: &str) -> &str {
-    let start = [";", "#", "//", "XREF["].iter().filter_map(|mark| text.find(mark)).min();
-    &text[..start.unwrap_or(text.len())]
-}
-
-/// Drops Binary Ninja's `{notes}`, objdump's `<symbols>` and Ghidra's `=>notes`.
-fn without_notes(text: &str) -> String {
-    let mut kept = String::new();
-    let mut rest = text;
-    while let Some(start) = [rest.find(['{', '<']), rest.find("=>")].into_iter().flatten().min() {
-        kept += &rest[..start];
-        rest = &rest[start..];
-        let end = match rest.starts_with('=') {
-            true => rest.find([',', ']']),
-            false => rest.find(['}', '>']).map(|close| close + 1),
-        };
-        rest = &rest[end.unwrap_or(rest.len())..];
-    }
-    kept + rest
-}
-
 fn read_line(text: &str) -> Result<Vec<Body>, String> {
-    let text = without_comment(text).trim();
-    let mut bodies = Vec::new();
+    let text = notes::without_comment(text).trim();
+    let (mut bodies, lower) = (Vec::new(), text.to_lowercase());
     if let Some((address, name)) = objdump_heading(text) {
         return Ok(vec![Body::Address(address), Body::Label(name.to_lowercase())]);
     }
-    let text = without_notes(text);
+    if let Some((name, offset)) = notes::stack_variable(&lower) {
+        return Ok(vec![Body::StackVariable { name: name.into(), offset }]);
+    }
+    let is_mnemonic = |word| encode::mnemonic(word).is_some();
+    if notes::is_heading(&lower) && !lower.split([' ', '\t', ':']).any(is_mnemonic) {
+        return Ok(bodies);
+    }
+    let text = notes::without_notes(text);
     let mut rest = text.trim();
     let mut in_columns = false;
     while !rest.is_empty() {
@@ -70,11 +38,14 @@ fn read_line(text: &str) -> Result<Vec<Body>, String> {
         }
         rest = match (word.split_once(':'), address_column(&word)) {
             (Some((label, "")), _) => {
-                // objdump's addresses look like labels, so they count as both.
+                // objdump's addresses look like labels, so without its bytes they count as both.
                 let address = token::bare_hex(label).filter(|_| !after.is_empty());
                 in_columns |= address.is_some();
                 bodies.extend(address.map(Body::Address));
-                bodies.push(Body::Label(label.into()));
+                let next = after.split_whitespace().next();
+                if address.is_none() || !next.is_some_and(|next| is_byte_column(next, false)) {
+                    bodies.push(Body::Label(label.into()));
+                }
                 after
             }
             (_, Some(address)) if bodies.is_empty() => {
@@ -128,7 +99,8 @@ fn statement(
     whole: &str,
     in_columns: bool,
 ) -> Result<Option<Body>, String> {
-    let after = after.to_lowercase();
+    let lower = after.to_lowercase();
+    let after = notes::operands_only(&lower);
     let operands = || after.split(',').map(str::trim).filter(|_| !after.is_empty());
     if let Some((name, value)) =
         whole.to_lowercase().split_once('=').filter(|(name, _)| !name.trim().contains([' ', '\t']))
@@ -151,14 +123,16 @@ fn statement(
             .filter(|_| after.contains(['x', 'h', ',']))
             .map(Body::Bytes));
     }
-    if matches!((word, after.as_str()), ("rep" | "repz", "ret" | "retn")) {
-        return statement(&after, "", whole, in_columns);
+    if matches!((word, after), ("rep" | "repz", "ret" | "retn")) {
+        return statement(after, "", whole, in_columns);
     }
     if let Some(mnemonic) = encode::mnemonic(word) {
         if after.contains('%') {
             return Err(AT_AND_T.into());
         }
-        let written = whole.split_whitespace().collect::<Vec<_>>().join(" ");
+        let (name, rest) = whole.split_once(char::is_whitespace).unwrap_or((whole, ""));
+        let words = [name].into_iter().chain(notes::operands_only(rest.trim()).split_whitespace());
+        let written = words.collect::<Vec<_>>().join(" ");
         return Ok(Some(Body::Instruction {
             mnemonic,
             operands: operands().map(String::from).collect(),

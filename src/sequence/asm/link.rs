@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 use super::operand::{Operand, Symbols};
-use super::{Body, Statement, encode, helpers::helper, read_code, token};
+use super::{Body, Frame, Statement, encode, helpers::helper, read_code, token};
 use crate::limits;
 use crate::sequence::{Flaw, Names, layout};
 use crate::value::excerpt;
@@ -51,16 +51,18 @@ pub fn assemble(
         );
         return Err(Flaw::at(excess.line.unwrap_or(1))(cause));
     }
+    let symbols = Symbols {
+        variables: names.variables().map(|name| (name.name.to_lowercase(), name)).collect(),
+        frame: Frame::of(&own),
+        ..Symbols::default()
+    };
     let mut statements: Vec<_> = internal(prologue)?.collect();
     let own_statements = statements.len()..statements.len() + own.len();
     statements.extend(own);
     statements.extend(internal(epilogue)?);
     append_helpers(&mut statements)?;
 
-    let mut linker =
-        Linker { labels: HashMap::new(), addresses: HashMap::new(), symbols: Symbols::default() };
-    linker.symbols.variables =
-        names.variables().map(|name| (name.name.to_lowercase(), name)).collect();
+    let mut linker = Linker { labels: HashMap::new(), addresses: HashMap::new(), symbols };
     let (mut bytes, mut starts, mut jumps) = (Vec::new(), Vec::new(), Vec::new());
     for statement in &statements {
         starts.push(bytes.len());
@@ -71,7 +73,7 @@ pub fn assemble(
         bytes.extend(linker.place(statement, ip).map_err(Flaw::at(statement.line.unwrap_or(1)))?);
     }
     for (line, (mnemonic, target), offset) in jumps {
-        let encoded = linker.resolve(target, line.is_none()).and_then(|target| {
+        let encoded = linker.resolve(mnemonic, target, line.is_none()).and_then(|target| {
             encode::encode(mnemonic, &[Operand::Target(target)], layout::CODE + offset as u32)
                 .map_err(|_| format!("the target is too far away for `{mnemonic}`"))
         });
@@ -139,6 +141,7 @@ impl<'a> Linker<'a> {
             Body::Equate { name, size, value } => {
                 _ = self.symbols.equates.insert(name, (*size, *value))
             }
+            Body::StackVariable { name, offset } => _ = self.symbols.stack.insert(name, *offset),
             Body::Bytes(bytes) => return Ok(bytes.clone()),
             Body::Instruction { mnemonic, operands, written } => {
                 self.symbols.is_glue = statement.line.is_none();
@@ -153,7 +156,7 @@ impl<'a> Linker<'a> {
         Ok(Vec::new())
     }
 
-    fn resolve(&self, target: &str, is_glue: bool) -> Result<u32, String> {
+    fn resolve(&self, mnemonic: &str, target: &str, is_glue: bool) -> Result<u32, String> {
         // `loc_401000`, `LAB_00401000`, `0x401000`, `401000h` and objdump's bare `401000`.
         let original = || token::bare_hex(target.rsplit('_').next()?.trim_end_matches('h'));
         let builtin = || self.labels.get(helper_label(helper(target)?.0).as_str());
@@ -161,10 +164,11 @@ impl<'a> Linker<'a> {
             self.labels.get(target).or_else(builtin).or_else(|| self.addresses.get(&original()?));
         found.copied().or_else(|| original().filter(|_| is_glue)).ok_or_else(|| {
             let target = excerpt(target);
-            format!(
-                "`{target}` is not in the sequence; if a jump there ends the fragment, add the line `{target}:` \
-                 after the last instruction, and if it is the float-to-integer helper, write `call __ftol`"
-            )
+            let advice = match mnemonic {
+                "call" => "paste its code after a `ret`, or if it is the float-to-integer helper, write `call __ftol`".into(),
+                _ => format!("if a jump there ends the fragment, add the line `{target}:` after the last instruction"),
+            };
+            format!("`{target}` is not in the sequence; {advice}")
         })
     }
 }

@@ -2,14 +2,17 @@
 
 mod bytes;
 mod encode;
+mod frame;
 mod helpers;
 mod line;
 mod link;
+mod notes;
 mod operand;
 mod token;
 
 pub(super) use self::bytes::read_bytes;
-pub(super) use self::line::{opens_frame, read_code};
+pub(super) use self::frame::Frame;
+pub(super) use self::line::read_code;
 pub(super) use self::link::{Assembly, assemble};
 pub(super) use self::token::{check_name, number, register};
 
@@ -32,6 +35,11 @@ enum Body {
         name: String,
         size: Option<usize>,
         value: i64,
+    },
+    /// A row of Ghidra's table of variables. The offset is from the return address.
+    StackVariable {
+        name: String,
+        offset: i64,
     },
     /// The operands are in lower case.
     Instruction {

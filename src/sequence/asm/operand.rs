@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use iced_x86::{MemoryOperand, Register};
 
-use super::token;
+use super::{Frame, token};
 use crate::sequence::{Place, Variable, layout};
 use crate::value::excerpt;
 
@@ -26,6 +26,9 @@ pub enum Operand {
 pub struct Symbols<'a> {
     pub variables: HashMap<String, &'a Variable>,
     pub equates: HashMap<&'a str, (Option<usize>, i64)>,
+    /// Offsets from the return address.
+    pub stack: HashMap<&'a str, i64>,
+    pub frame: Frame,
     /// Glue moves names through the memory behind their registers; other code may not.
     pub is_glue: bool,
 }
@@ -129,17 +132,23 @@ impl Symbols<'_> {
         }
         let invented =
             name.rsplit_once('_').and_then(|(kind, digits)| Some((kind, token::bare_hex(digits)?)));
-        let framed = sum.base == Some(Register::EBP);
+        let (framed, on_stack) = (sum.base == Some(Register::EBP), sum.base == Some(Register::ESP));
+        let ghidras = self.frame.offset(name).filter(|_| name.starts_with("local")).map(i64::from);
+        let listed = self.stack.get(name).copied().filter(|_| self.frame.is_whole);
+        if let Some(offset) = listed.or(ghidras).filter(|_| on_stack) {
+            sum.base = None;
+            sum.add_address(i64::from(layout::STACK_TOP) + offset, None);
+            return Ok(());
+        }
         match invented.map(|(kind, value)| (kind.trim_start_matches('_'), i64::from(value))) {
+            // Ghidra counts from the return address.
+            _ if framed && let Some(offset) = self.stack.get(name) => {
+                sum.displacement += 4 + offset
+            }
+            Some(("local", depth)) if framed => sum.displacement += 4 - depth,
             Some(("var", depth)) if sum.base.is_some() => sum.displacement -= depth,
             Some(("arg", offset)) if sum.base.is_some() => {
                 sum.displacement += offset + if framed { 8 } else { 4 }
-            }
-            // Ghidra counts from the return address.
-            Some(("local", depth)) if framed => sum.displacement += 4 - depth,
-            Some(("local", depth)) if sum.base == Some(Register::ESP) => {
-                sum.base = None;
-                sum.add_address(i64::from(layout::STACK_TOP) - depth, None);
             }
             Some(("flt", address)) => sum.add_address(address, Some(4)),
             Some(("dbl", address)) => sum.add_address(address, Some(8)),
@@ -147,6 +156,12 @@ impl Symbols<'_> {
                 if token::size(kind).is_some() || matches!(kind, "dat" | "data" | "unk") =>
             {
                 sum.add_address(address, token::size(kind));
+            }
+            _ if token::check_name(name).is_err() => {
+                return Err(format!(
+                    "`{}` is not a number or a name; write its value",
+                    excerpt(name)
+                ));
             }
             _ => {
                 let name = excerpt(name);
