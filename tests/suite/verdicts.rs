@@ -223,3 +223,19 @@ fn what_is_new_or_misleads_a_user_of_unicorn_is_saved() {
     ];
     assert_eq!(kinds.map(saved), [true, true, false, false]);
 }
+
+#[test]
+fn a_divergence_is_told_from_the_side_of_the_odd_one_out() {
+    let told = |cause, odd_one_out, engine| {
+        let divergence = Divergence { cause, grade: Grade::Stored, odd_one_out, engine };
+        format!("{}: {divergence}", divergence.label())
+    };
+    assert_eq!(
+        told(Cause::New, Kind::Model, Kind::Host),
+        "NEW: model differs from host, grade stored: NEW"
+    );
+    assert_eq!(
+        told(Cause::Explained(Rule::C1Untouched), Kind::Unicorn, Kind::Unicorn),
+        "c1-untouched: unicorn differs from model, grade stored: explained by c1-untouched"
+    );
+}
