@@ -115,6 +115,8 @@ fn a_sweep_counts_each_wrong_answer() {
 fn known_mistakes_are_named() {
     for (name, body, mistake) in [
         ("product.toml", "out.p = in.a * in.b * in.b;", "f32 throughout"),
+        ("product.toml", "out.p = NAN;", "no known mistake"),
+        ("waves.toml", "out.p = (float)sin(in.a) + (float)cos(in.b);", "every one of them"),
         (
             "ftol-ms",
             "int64_t n = in.dt * 1000.0; out.result = n; out.high = n >> 32;",
@@ -132,6 +134,7 @@ fn known_mistakes_are_named() {
         let tables = "inputs.a = { type = 'f32', range = [0, 1] }\ninputs.b = { type = 'f32', range = [0, 1] }\noutputs.p.type = 'f32'";
         let folder =
             Folder::with("product.toml", file("fld [a]\nfmul [b]\nfmul [b]\nfstp [p]", tables));
+        folder.write("waves.toml", file("fld [a]\nfsin\nfld [b]\nfcos\nfaddp\nfstp [p]", tables));
         let stub = folder.ok(&format!("x87diff export {name} --port-stub c")).out;
         folder.write("port.c", stub.replace("(void)in;", body));
         let command = format!(
