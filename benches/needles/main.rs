@@ -1,7 +1,7 @@
 //! How long `x87diff fuzz --port` takes to find faults that show on few inputs, beside uniform
 //! sampling of the same ranges through the same port.
 //!
-//! Each port is this program, run again with the needle's name.
+//! Each port is this program, run again with the needle's number.
 
 mod faults;
 
@@ -78,16 +78,14 @@ fn uniform(needle: &Needle, lineup: &Lineup) -> Result<String> {
 }
 
 fn main() -> Result<()> {
-    if let Some(needle) =
-        NEEDLES.iter().find(|needle| std::env::var("NEEDLE").is_ok_and(|name| name == needle.name))
-    {
-        return serve(needle);
+    if let Ok(number) = std::env::var("NEEDLE") {
+        return serve(&NEEDLES[number.parse::<usize>()?]);
     }
     println!(
         "| the port's fault | seconds, worst of {SEEDS} seeds | cases, worst | uniform, for 5 s |\n| --- | --- | --- | --- |"
     );
-    for needle in NEEDLES {
-        let command = format!("NEEDLE='{}' '{}'", needle.name, std::env::current_exe()?.display());
+    for (number, needle) in NEEDLES.iter().enumerate() {
+        let command = format!("NEEDLE={number} '{}'", std::env::current_exe()?.display());
         let lineup = Lineup {
             port: Some(Arc::new(Port::new(&command, LIMIT))),
             ..Lineup::of(&[Kind::Model])

@@ -119,7 +119,9 @@ fn divide(a: F80, b: F80, control: ControlWord) -> Flagged<F80> {
 #[inline(never)]
 fn root(x: F80, control: ControlWord) -> Flagged<F80> {
     if x.is_normal() && !x.is_negative() {
-        return Exact::of_normal(x).sqrt().round(control);
+        let x = Exact::of_normal(x);
+        return if control.precision().bits() <= 53 { x.double_sqrt() } else { x.sqrt() }
+            .round(control);
     }
     screened(x, x, || match x {
         _ if x.is_zero() || x == F80::INFINITY => Flagged::exact(x),
