@@ -60,11 +60,11 @@ COMMANDS = [
 def measure(command: str, folder: str | Path) -> tuple[float, float]:
     """Seconds, and the largest process's peak megabytes."""
     started, silent = time.perf_counter(), subprocess.DEVNULL
-    child = subprocess.Popen(command, shell=True, cwd=folder, env=ENVIRONMENT, stdout=silent, stderr=silent)
-    _, status, usage = os.wait4(child.pid, 0)
-    if status != 0:
-        sys.exit(f"failed: {command}")
-    return time.perf_counter() - started, usage.ru_maxrss / 1024
+    # A child of this process would inherit its peak, so GNU time starts the command.
+    with tempfile.NamedTemporaryFile("r") as peak:
+        timed = ["/usr/bin/time", "-f", "%M", "-o", peak.name, "sh", "-c", command]
+        subprocess.run(timed, cwd=folder, env=ENVIRONMENT, stdout=silent, stderr=silent, check=True)
+        return time.perf_counter() - started, int(peak.read()) / 1024
 
 
 def rate(command: str) -> float:
@@ -96,7 +96,10 @@ def start_up(command: str) -> float:
 
 
 def main() -> None:
-    peer, one, two = python_rate(), *(rate(f"x87diff fuzz ftol --time 5s --jobs {jobs}") for jobs in (1, 2))
+    rounds = [
+        (python_rate(), *(rate(f"x87diff fuzz ftol --time 2s --jobs {jobs}") for jobs in (1, 2))) for _ in range(5)
+    ]
+    peer, one, two = map(statistics.median, zip(*rounds))
     guided = rate("cargo fuzz run ftol -- -max_total_time=20")
     ours, theirs = start_up("x87diff run ftol x=1.5"), start_up(f"{sys.executable} -c 'import unicorn'")
     print("| what | x87diff | beside | ratio |\n| --- | --- | --- | --- |")

@@ -8,6 +8,9 @@ pub const RECORD_BYTES: usize = 16 << 20;
 pub const ROW_BYTES: usize = 1 << 20;
 /// The most instructions in a sequence.
 pub const INSTRUCTIONS: usize = 10_000;
+/// The most x87 instructions between two jumps. Unicorn's translator leaks several temporaries
+/// for each, and overruns its 1,024 in a block of 256. The assembler breaks up longer runs itself.
+pub const X87_RUN: usize = 128;
 /// The most names that a sequence declares.
 pub const NAMES: usize = 1_000;
 /// The instructions that one case may execute, unless its sequence sets `steps`.

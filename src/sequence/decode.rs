@@ -1,6 +1,9 @@
 //! Validation: machine code becomes steps, and whatever has no step is refused.
 
-use iced_x86::{Code, Decoder, DecoderOptions, Instruction, Mnemonic, OpKind, Register};
+use iced_x86::{
+    Code, CpuidFeature, Decoder, DecoderOptions, FlowControl, Instruction, Mnemonic, OpKind,
+    Register,
+};
 
 use super::asm::Assembly;
 use super::layout::{self, MemoryMap};
@@ -11,10 +14,10 @@ use crate::limits;
 /// Cuts the code into instructions.
 pub(super) fn split(assembly: &Assembly) -> Result<Vec<Listed>, Flaw> {
     let Assembly { bytes, own, .. } = assembly;
-    let mut listing = Vec::new();
+    let (mut listing, mut own_count, mut x87_run) = (Vec::new(), 0, 0);
     // Apart, so that a cut-off instruction cannot swallow the glue.
     for part in [0..own.start, own.clone(), own.end..bytes.len()] {
-        let (ip, first) = (u64::from(layout::CODE) + part.start as u64, listing.len());
+        let ip = u64::from(layout::CODE) + part.start as u64;
         for decoded in Decoder::with_ip(32, &bytes[part], ip, DecoderOptions::NONE) {
             let offset = (decoded.ip32() - layout::CODE) as usize;
             let (line, written) = assembly.origin(offset..offset + decoded.len());
@@ -23,7 +26,20 @@ pub(super) fn split(assembly: &Assembly) -> Result<Vec<Listed>, Flaw> {
                 let shown = hex::encode(&bytes[offset..offset + decoded.len()]);
                 return Err(flaw(format!("the bytes {shown} are not a whole, valid instruction")));
             }
-            if listing.len() - first == limits::INSTRUCTIONS {
+            let is_x87 = decoded.cpuid_features().iter().any(|feature| {
+                matches!(feature, CpuidFeature::FPU | CpuidFeature::FPU287 | CpuidFeature::FPU387)
+            });
+            let goes_on = decoded.flow_control() == FlowControl::Next;
+            x87_run = if goes_on { x87_run + usize::from(is_x87 && line.is_some()) } else { 0 };
+            if x87_run > limits::X87_RUN {
+                return Err(flaw(format!(
+                    "that is more than the limit of {} x87 instructions with no jump between them; \
+                     give them as `code`, which has no such limit",
+                    limits::X87_RUN
+                )));
+            }
+            own_count += usize::from(line.is_some());
+            if own_count > limits::INSTRUCTIONS {
                 return Err(flaw(format!(
                     "the sequence has more than the limit of {} instructions",
                     limits::INSTRUCTIONS

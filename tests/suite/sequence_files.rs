@@ -72,6 +72,16 @@ fn limits_are_stated() {
 }
 
 #[test]
+fn a_long_run_of_x87_code_does_not_crash_unicorn() {
+    for line in ["fchs\n", "fxch st1\n", "fmul [y]\n", "fldcw [w]\n"] {
+        let tables = "outputs.y.type = 'f32'\nconstants.w = { type = 'u16', value = 127 }";
+        Folder::with("s.toml", file(&format!("fld1\nfld1\n{}", line.repeat(9998)), tables))
+            .ok("x87diff run s.toml --trace");
+    }
+    assert_refused(&format!("bytes = '{}'", "d9e0".repeat(129)), 1, "limit of 128");
+}
+
+#[test]
 fn line_ends_and_encodings_make_no_difference() {
     let text = format!(
         "\u{feff}{}",

@@ -95,7 +95,7 @@ impl Target {
         match self {
             Self::Program => 64,
             Self::Expressions => 128,
-            Self::Ftol => 1024,
+            Self::Ftol => 4096,
             _ => 256,
         }
     }

@@ -57,6 +57,7 @@ pub fn assemble(
         ..Symbols::default()
     };
     let mut statements: Vec<_> = internal(prologue)?.collect();
+    let own = with_short_runs(own);
     let own_statements = statements.len()..statements.len() + own.len();
     statements.extend(own);
     statements.extend(internal(epilogue)?);
@@ -87,6 +88,25 @@ pub fn assemble(
         own,
         statements: statements.into_iter().zip(starts.into_iter().skip(1)).collect(),
     })
+}
+
+/// Puts a jump to the next instruction wherever a run would pass [`limits::X87_RUN`].
+fn with_short_runs(own: Vec<Statement>) -> Vec<Statement> {
+    const JUMP_TO_NEXT: [u8; 2] = [0xeb, 0x00];
+    let (mut statements, mut run) = (Vec::new(), 0);
+    for statement in own {
+        match &statement.body {
+            Body::Instruction { mnemonic, .. } if mnemonic.starts_with('f') => run += 1,
+            _ if jump_of(&statement).is_some() => run = 0,
+            _ => {}
+        }
+        if run > limits::X87_RUN {
+            statements.push(Statement { line: None, body: Body::Bytes(JUMP_TO_NEXT.into()) });
+            run = 1;
+        }
+        statements.push(statement);
+    }
+    statements
 }
 
 /// The mnemonic and the target of a jump or a call that names its target.
